@@ -1,0 +1,110 @@
+"""A statement of the notes, our verdict on it, and the checks that earn its strength."""
+
+from __future__ import annotations
+
+import traceback
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Literal
+
+from statproof.checks import PROVED, STRENGTHS, Check, Counterexample, Finding, Refutation, run
+from statproof.register import Entry, register
+
+Verdict = Literal["holds", "error", "condition", "gap", "remark", "slip"]
+VERDICTS = {  # after "holds", worst first
+    "holds": "right as printed",
+    "error": "wrong as printed",
+    "condition": "needs an assumption that is not stated",
+    "gap": "left open; filled here",
+    "remark": "loose prose",
+    "slip": "a slip of notation",
+}
+OWNERS: dict[Check, str] = {}  # the first claim to list each check
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a claim's checks ended. A claim that failed has no strength."""
+
+    passed: bool
+    strength: str | None
+    findings: tuple[Finding, ...]  # one for each of Claim.evidence
+    problems: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Claim:
+    """One statement. Text is prose with $TeX$ in it.
+
+    `checks` establish the statement, or its corrected form, and the weakest sets the strength.
+    `against` refutes the printed form. `illustrations` must pass but earn nothing.
+    `printed` and `correct` stand side by side in the errata. `consequence` is for an erratum
+    that makes a program written from the page give wrong numbers, and says how.
+    """
+
+    id: str
+    title: str
+    verdict: Verdict
+    checks: Sequence[Check] = ()
+    _: KW_ONLY
+    printed: str = ""
+    correct: str = ""
+    against: Sequence[Refutation | Counterexample] = ()
+    illustrations: Sequence[Check] = ()
+    consequence: str = ""
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        for check in self.checks:
+            OWNERS.setdefault(check, self.id)
+
+    @property
+    def entry(self) -> Entry:
+        """Its place in the notes. A reader's own claim need not be in the register."""
+        return register().get(self.id) or Entry(self.id, "", "", False)
+
+    @property
+    def evidence(self) -> tuple[Check, ...]:
+        return (*self.against, *self.checks, *self.illustrations)
+
+    @property
+    def harm(self) -> tuple[bool, int, bool, str]:
+        """Sorts the worst erratum first."""
+        return not self.consequence, list(VERDICTS).index(self.verdict), self.id[0] != "S", self.id
+
+    @cached_property
+    def result(self) -> Result:
+        findings = tuple(map(_run_safely, self.evidence))
+        problems = [*self._omissions(), *(f.detail for f in findings if not f.passed)]
+        earned = findings[len(self.against) :][: len(self.checks)]
+        strength = max((f.strength for f in earned), key=list(STRENGTHS).index, default="witness")
+        if not problems and self.entry.required and strength not in PROVED:
+            problems.append(f"it must be proved for all sizes, and is only {strength}")
+        return Result(not problems, None if problems else strength, findings, tuple(problems))
+
+    def _omissions(self) -> list[str]:
+        faulty = self.verdict != "holds"
+        refuting = [
+            isinstance(c, Refutation | Counterexample) for c in (*self.against, *self.checks)
+        ]
+        needs = {
+            f"its verdict must be one of {', '.join(VERDICTS)}": self.verdict in VERDICTS,
+            "it has no check": bool(refuting),
+            "it must show the printed form and the correct one": not faulty
+            or bool(self.printed and self.correct),
+            "its printed form must be refuted": self.verdict not in ("error", "condition")
+            or bool(self.against),
+            "it holds, yet something refutes it": faulty or not self.against,
+            "refutations, and only they, go in `against`": refuting
+            == [True] * len(self.against) + [False] * len(self.checks),
+        }
+        return [complaint for complaint, met in needs.items() if not met]
+
+
+def _run_safely(check: Check) -> Finding:
+    try:
+        return run(check)
+    except Exception as error:  # one broken check must not hide the others
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return Finding(False, "prose", f"{error!r} in {place.name}, line {place.lineno}")

@@ -1,0 +1,51 @@
+"""The `statproof` command line. Nothing heavy is imported until the arguments are read."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+TARGET = "an id (S046), a section (2.1, expected-loss), a topic (ridge), a chapter, or FILE.py"
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="statproof",
+        description="Check the statements of the lecture notes.",
+        epilog="Exit status: 0 if every check ends as recorded, 1 if not, 2 on a usage error.",
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, purpose in {
+        "verify": "run the checks, and summarise them by verdict and strength",
+        "errata": "list what is wrong in the notes, worst first",
+        "show": "print one derivation",
+    }.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.add_argument(
+            "targets", nargs="+" if name == "show" else "*", metavar="TARGET", help=TARGET
+        )
+        command.add_argument("--json", action="store_true", help="print JSON instead")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has Greek
+    try:
+        from statproof import catalogue, commands
+
+        try:
+            claims = catalogue.select(arguments.targets)
+        except catalogue.NotFound as error:
+            print(f"statproof: {error}", file=sys.stderr)
+            return 2
+        return int(getattr(commands, arguments.command)(claims, arguments.json))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1

@@ -1,0 +1,70 @@
+"""What each `statproof` command does. Each returns its exit status."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NoReturn
+
+from rich.progress import track
+
+from statproof import catalogue, report
+from statproof.claims import Claim
+from statproof.runner import checked
+
+
+def _with_progress(claims: Sequence[Claim]) -> Iterator[Claim]:
+    errors = report.console(stderr=True)
+    quiet = not errors.is_terminal
+    yield from track(
+        checked(claims), "checking", len(claims), console=errors, transient=True, disable=quiet
+    )
+
+
+def _status(claims: Sequence[Claim]) -> int:
+    return int(not all(claim.result.passed for claim in claims))
+
+
+def _print_json(claims: Sequence[Claim], *fields: str) -> None:
+    rows = [report.as_json(c) | {f: getattr(c, f) for f in fields} for c in _with_progress(claims)]
+    print(json.dumps({"statements": rows}, indent=2))
+
+
+def verify(claims: Sequence[Claim], as_json: bool) -> int:
+    if as_json:
+        _print_json(claims)
+        return _status(claims)
+    out, start = report.console(), time.perf_counter()
+    for claim in checked(claims):
+        report.print_row(out, claim)
+    report.print_summary(out, claims, time.perf_counter() - start)
+    return _status(claims)
+
+
+def errata(claims: Sequence[Claim], as_json: bool) -> int:
+    faulty = sorted((c for c in claims if c.verdict != "holds"), key=lambda c: c.harm)
+    if as_json:
+        _print_json(faulty, "printed", "correct", "consequence")
+        return _status(faulty)
+    out = report.console()
+    for claim in checked(faulty):
+        report.print_erratum(out, claim)
+        if not claim.result.passed:
+            report.print_row(out, claim)
+    out.print(f"{len(faulty)} of {len(claims)} statements need a correction")
+    return _status(faulty)
+
+
+def show(claims: Sequence[Claim], as_json: bool) -> int:
+    if as_json:
+        _print_json(claims, "printed", "correct", "consequence", "note")
+    else:
+        for claim in claims:
+            report.print_derivation(report.console(), claim)
+    return _status(claims)
+
+
+def run_script(namespace: Mapping[str, Any]) -> NoReturn:
+    """Check the claims of one script and exit: `run_script(globals())`."""
+    raise SystemExit(verify(catalogue.claims_among(namespace), as_json=False))

@@ -1,0 +1,170 @@
+"""The operations that have no Python operator, each with its shape check. Trusted."""
+
+from __future__ import annotations
+
+from statproof.kernel.symbols import dimension
+from statproof.kernel.terms import (
+    SCALAR,
+    Operand,
+    Relation,
+    ShapeError,
+    Size,
+    Term,
+    bind,
+    describe,
+    make,
+    relation,
+    scalar_operand,
+    term,
+)
+
+pi = make("pi")
+
+
+def order(square: Term, role: str = "this") -> Size:
+    if square.shape[0] != square.shape[1]:
+        raise ShapeError(f"{role} needs a square matrix, not a {describe(square)}")
+    return square.shape[0]
+
+
+def identity(size: Term | int) -> Term:
+    """The identity matrix."""
+    return make("identity", (), (dimension(size), dimension(size)))
+
+
+def ones(size: Term | int) -> Term:
+    """A column of ones."""
+    return make("ones", (), (dimension(size), SCALAR[1]))
+
+
+def inv(square: Term) -> Term:
+    """The inverse. Unless it provably exists, its existence is recorded as an assumption."""
+    return 1 / square if order(square, "inv") == 1 else make("inverse", (square,), square.shape)
+
+
+def tr(square: Term) -> Term:
+    """The trace."""
+    order(square, "tr")
+    return make("trace", (square,))
+
+
+def det(square: Term) -> Term:
+    """The determinant. The prover knows nothing of it but its sign and the cited lemmas."""
+    return square if order(square, "det") == 1 else make("det", (square,))
+
+
+def rank(value: Term) -> Term:
+    """The rank. The prover knows nothing of it but the cited lemmas."""
+    return make("rank", (value,))
+
+
+def _function(op: str, *values: Operand) -> Term:
+    return make(op, tuple(scalar_operand(value, f"the argument of {op}") for value in values))
+
+
+def exp(value: Operand) -> Term:
+    """The exponential of a scalar."""
+    return _function("exp", value)
+
+
+def log(value: Operand) -> Term:
+    """The natural logarithm of a scalar, which must be provably positive."""
+    return _function("log", value)
+
+
+def sin(value: Operand) -> Term:
+    """The sine of a scalar."""
+    return _function("sin", value)
+
+
+def cos(value: Operand) -> Term:
+    """The cosine of a scalar."""
+    return _function("cos", value)
+
+
+def normal_cdf(value: Operand) -> Term:
+    """The distribution function of the standard normal."""
+    return _function("normal_cdf", value)
+
+
+def binomial(total: Operand, chosen: Operand) -> Term:
+    """The binomial coefficient of two natural numbers."""
+    return _function("binomial", total, chosen)
+
+
+def indicator(value: Operand) -> Term:
+    """1 where `value` ≥ 0 and 0 elsewhere. The prover splits into the two cases."""
+    return _function("indicator", value)
+
+
+def _over(op: str, indices: Term | tuple[Term, ...], body: Term) -> Term:
+    for i in reversed(indices if isinstance(indices, tuple) else (indices,)):
+        if i.op != "index":
+            raise ShapeError(f"a {op} runs over an index, and {i} is not one")
+        if op == "product" and not i.data.range.is_integer:
+            raise ShapeError(f"a product cannot run over the continuous variable {i}")
+        body = bind(op, i, body, i.data.name)
+    return body
+
+
+def Sum(indices: Term | tuple[Term, ...], body: Operand) -> Term:
+    """The sum over an index, or the integral over a point. Integrals are taken to exist."""
+    return _over("sum", indices, term(body))
+
+
+Integral = Sum
+
+
+def Product(indices: Term | tuple[Term, ...], body: Operand) -> Term:
+    """The product of scalars over an index."""
+    return _over("product", indices, scalar_operand(body, "a factor"))
+
+
+def E(value: Term) -> Term:
+    """The expectation over every `noise` in the term."""
+    return make("expectation", (value,), value.shape)
+
+
+def differential(value: Term, variable: Term, direction: Operand) -> Term:
+    """The derivative of `value` as the symbol `variable` moves along `direction`."""
+    direction = term(direction)
+    if variable.op != "symbol" or variable.data.random:
+        raise ShapeError(f"differentiate with respect to a symbol, not {variable}")
+    over = direction.data.over if direction.op == "symbol" else ()
+    if (direction.shape, over) != (variable.shape, variable.data.over):
+        raise ShapeError(f"the direction must have the shape and the indices of {variable}")
+    return make("differential", (value, variable, direction), value.shape)
+
+
+def grad(value: Term, variable: Term) -> Term:
+    """The gradient of a scalar, shaped like `variable`. For a scalar variable, the derivative.
+
+    For a symmetric variable use `differential` with a symmetric direction.
+    """
+    if variable.is_scalar:
+        return differential(value, variable, 1)
+    if variable.op != "symbol" or variable.data.structure != "any" or variable.data.random:
+        raise ShapeError(f"a gradient needs a symbol with free entries, not {variable}")
+    return make("gradient", (scalar_operand(value, "a function"), variable), variable.shape)
+
+
+def Eq(left: Operand, right: Operand) -> Relation:
+    """The two sides are equal."""
+    return relation(left, "=", right)
+
+
+def Ne(left: Operand, right: Operand) -> Relation:
+    """The two sides differ, in at least one entry."""
+    return relation(left, "!=", right)
+
+
+def Definite(square: Term) -> Relation:
+    """The matrix is symmetric and positive definite."""
+    order(square, "Definite")
+    return relation(square, "definite", 0)
+
+
+def Semidefinite(square: Term) -> Relation:
+    """The matrix is symmetric and positive semidefinite."""
+    order(square, "Semidefinite")
+    return relation(square, "semidefinite", 0)

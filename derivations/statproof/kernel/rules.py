@@ -1,0 +1,72 @@
+"""Deciding whether one step of a derivation follows from the facts in hand. Trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from statproof.kernel.calculus import core
+from statproof.kernel.checker import Identity
+from statproof.kernel.entries import Entries
+from statproof.kernel.facts import at_arbitrary_indices, instances, rewrite
+from statproof.kernel.operations import differential, tr
+from statproof.kernel.scalars import Stuck
+from statproof.kernel.search import find_certificate
+from statproof.kernel.signs import PROMISED, Signs, cases
+from statproof.kernel.terms import Declaration, Relation, Term, make, subterms
+
+
+def follows(claim: Relation, facts: Sequence[Relation], cited: Sequence[Relation] = ()) -> bool:
+    """Whether the claim follows. The `cited` equations are also tried as rewriting rules."""
+    claim = at_arbitrary_indices(_against_a_direction(claim).map(core))
+    known = [fact.map(core) for fact in (*facts, *cited)]
+    equations = [fact.map(core) for fact in cited if fact.kind == "="]
+    rewritten = claim.map(lambda side: rewrite(side, equations))
+    return any(_holds(version, known) for version in dict.fromkeys([rewritten, claim]))
+
+
+def _against_a_direction(claim: Relation) -> Relation:
+    """∇f = g says that df = tr(gᵀ dx) for every direction dx."""
+    for side, other in ((claim.left, claim.right), (claim.right, claim.left)):
+        if claim.kind == "=" and side.op == "gradient":
+            value, variable = side.args
+            direction = make("symbol", (), side.shape, _Direction("dx"))
+            return Relation(differential(value, variable, direction), "=", tr(other.T @ direction))
+    return claim
+
+
+class _Direction(Declaration):
+    """No script can declare one of these, so no fact can mention it."""
+
+
+def _holds(claim: Relation, facts: list[Relation]) -> bool:
+    if claim.kind == "=":
+        return claim.left is claim.right or _vanishes(claim.excess, facts)
+    signs = Signs(facts)
+    if claim.kind == "!=":
+        return signs.is_nonzero(claim.excess)
+    return signs.of(claim.excess) >= PROMISED[claim.kind]
+
+
+def _vanishes(goal: Term, facts: list[Relation]) -> bool:
+    zeros = [at.excess for fact in facts if fact.kind == "=" for at in instances(fact, goal)]
+    is_definite = Signs(facts).is_definite
+
+    def by_words() -> bool:
+        identity = Identity(goal, zeros, is_definite)
+        certificate = find_certificate(identity)
+        return certificate is not None and identity.accepts(certificate)
+
+    def by_entries() -> bool:
+        return any(Entries(is_definite, cancel).is_zero(goal, zeros) for cancel in (False, True))
+
+    def by_cases() -> bool:
+        split = cases(goal)
+        return bool(split) and all(_vanishes(case, [*facts, fact]) for fact, case in split)
+
+    indexed = any(part.op in ("sum", "product", "expectation") for part in subterms(goal))
+    for rule in (by_entries, by_words, by_cases) if indexed else (by_words, by_entries, by_cases):
+        with suppress(Stuck):
+            if rule():
+                return True
+    return False

@@ -1,0 +1,123 @@
+"""Textbook notation. Each is an abbreviation: the prover sees only what it stands for."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from statproof.kernel.operations import E, det, exp, indicator, inv, log, pi, tr
+from statproof.kernel.terms import (
+    Operand,
+    Position,
+    ShapeError,
+    Size,
+    Term,
+    basis,
+    bind,
+    fresh,
+    make,
+    notation,
+    term,
+)
+
+half = Fraction(1, 2)
+DEFINED = "defined "  # marks a notation that a page must spell out
+
+
+def define(name: str, body: Operand, *shown: Term) -> Term:
+    """Give `body` a name, in TeX, with `shown` in place of #1, #2, ...
+
+    A derivation prints the name, and says once what it stands for.
+    """
+    return notation(DEFINED + name, term(body), *shown)
+
+
+def rows(value: Term) -> Term:
+    """The number of rows, as a scalar."""
+    return size_term(value.shape[0])
+
+
+def size_term(size: Size) -> Term:
+    if size.is_Integer:
+        return term(int(size))
+    if size.is_Symbol:
+        return make("size", data=size)
+    first, rest = map(size_term, size.as_two_terms() if not size.is_Pow else size.args)
+    return first + rest if size.is_Add else first * rest if size.is_Mul else first**rest
+
+
+def sqrt(value: Operand) -> Term:
+    """The square root."""
+    return notation(r"\sqrt{#1}", term(value) ** half, term(value))
+
+
+def norm2(value: Term) -> Term:
+    """The squared length of a column, or the sum of the squared entries of a matrix."""
+    gram = value.T @ value
+    return notation(r"\lVert #1\rVert^{2}", gram if gram.is_scalar else tr(gram), value)
+
+
+def logdet(square: Term) -> Term:
+    """The logarithm of the determinant."""
+    return notation(r"\log\lvert #1\rvert", log(det(square)), square)
+
+
+def sigmoid(value: Operand) -> Term:
+    """The logistic function 1/(1 + exp(-t))."""
+    return notation(r"\sigma(#1)", 1 / (1 + exp(-term(value))), term(value))
+
+
+def absolute(value: Term) -> Term:
+    """The absolute value of a scalar."""
+    return notation(r"\lvert #1\rvert", value * (2 * indicator(value) - 1), value)
+
+
+def maximum(left: Operand, right: Operand) -> Term:
+    """The larger of two scalars."""
+    a, b = term(left), term(right)
+    return notation(r"\max(#1, #2)", b + (a - b) * indicator(a - b), a, b)
+
+
+def unit(where: Term) -> Term:
+    """The column with a one at an index and zeros elsewhere."""
+    if not where.data.range.is_integer:
+        raise ShapeError(f"{where} is a continuous variable, so it has no unit vector")
+    return basis(where, where.data.range)
+
+
+def delta(i: Term, j: Term | int) -> Term:
+    """Kronecker's delta: 1 where the two indices agree."""
+    return notation(r"\delta_{#1 #2}", unit(i).T @ basis(j, i.data.range), i, term(j))
+
+
+def stack(i: Term, row: Term) -> Term:
+    """The vector whose entry i is a scalar, or the matrix whose row i is a column."""
+    body = bind("sum", i, unit(i) @ row.T, i.data.name)
+    return notation("stack", body)
+
+
+def diag(column: Term) -> Term:
+    """The diagonal matrix with a column on its diagonal."""
+    i = fresh(make("index", data=Position("i", column.shape[0])))
+    body = bind("sum", i, column[i] * (unit(i) @ unit(i).T), "i")
+    return notation(r"\operatorname{diag}(#1)", body, column)
+
+
+def cov(left: Term, right: Term | None = None) -> Term:
+    """The covariance of a random column, or between two."""
+    if right is None:
+        name = "var" if left.is_scalar else "cov"
+        return notation(rf"\operatorname{{{name}}}[#1]", cov(left, left).args[0], left)
+    body = E((left - E(left)) @ (right - E(right)).T)
+    return notation(r"\operatorname{cov}[#1, #2]", body, left, right)
+
+
+def log_normal(x: Term, mean: Operand, covariance: Term) -> Term:
+    """The log density of a Gaussian. A scalar `covariance` is a multiple of the identity."""
+    mean, d = term(mean, x.shape), rows(x)
+    if covariance.is_scalar:
+        body = -half * (d * log(2 * pi * covariance) + norm2(x - mean) / covariance)
+        shown = covariance if x.is_scalar else covariance * make("identity", (), (x.shape[0],) * 2)
+    else:
+        distance = (x - mean).T @ inv(covariance) @ (x - mean)
+        body, shown = -half * (d * log(2 * pi) + logdet(covariance) + distance), covariance
+    return notation(r"\log\mathcal{N}(#1 \mid #2, #3)", body, x, mean, shown)

@@ -1,0 +1,243 @@
+"""Terms as a textbook would print them: TeX for a page, and Unicode for a terminal."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from statproof.kernel.exact import Instance
+from statproof.kernel.shorthand import DEFINED, size_term
+from statproof.kernel.terms import BINDERS, Relation, Space, Term, make, opened
+from statproof.kernel.unicode import plain
+
+__all__ = ["RELATIONS", "definitions", "literal", "numbers", "plain", "tex", "text"]
+
+SUM, BIG, PRODUCT, POWER, ATOM = range(5)  # how tightly a printed form binds
+RELATIONS = {
+    "=": "=",
+    "!=": r"\ne",
+    ">=": r"\ge",
+    ">": ">",
+    "<=": r"\le",
+    "<": "<",
+    "definite": r"\succ",
+    "semidefinite": r"\succeq",
+}
+_CONSTANTS = {"identity": "I", "ones": r"\mathbf{1}", "zero": "0", "pi": r"\pi"}
+_FUNCTIONS = {
+    "trace": r"\operatorname{tr}(#1)",
+    "rank": r"\operatorname{rank}(#1)",
+    "det": r"\lvert #1\rvert",
+    "exp": r"\exp(#1)",
+    "sin": r"\sin(#1)",
+    "cos": r"\cos(#1)",
+    "normal_cdf": r"\Phi(#1)",
+    "binomial": r"\binom{#1}{#2}",
+    "indicator": r"\mathbb{1}[#1 \ge 0]",
+    "expectation": r"\mathbb{E}[#1]",
+    "basis": r"e_{#1}",
+}
+_TALL = re.compile(r"\\(frac|sum|int|prod|binom)")
+_BRACKETS = {"(": ")", "[": "]", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
+
+
+def tex(value: Term | Relation) -> str:
+    """A term or a relation in TeX."""
+    if isinstance(value, Relation):
+        return f"{tex(value.left)} {RELATIONS[value.kind]} {tex(value.right)}"
+    return _print(value)[0]
+
+
+def text(value: Term | Relation) -> str:
+    """A term or a relation on one line of Unicode."""
+    return plain(f"${tex(value)}$")
+
+
+def _bracket(inner: str) -> str:
+    return rf"\left({inner}\right)" if _TALL.search(inner) else f"({inner})"
+
+
+def _at_least(level: int, node: Term) -> str:
+    printed, binding = _print(node)
+    return printed if binding >= level else _bracket(printed)
+
+
+def _fill(template: str, args: Iterable[Term]) -> str:
+    parts = [tex(arg) for arg in args]
+    if any(map(_TALL.search, parts)):
+        for left, right in _BRACKETS.items():
+            if template.count(left) == template.count(right) == 1 and "\\left" not in template:
+                template = template.replace(left, rf"\left{left}").replace(right, rf"\right{right}")
+    return re.sub(r"#(\d)", lambda slot: parts[int(slot[1]) - 1], template)
+
+
+def _name(name: str) -> tuple[str, int]:
+    return name, POWER if re.search(r"(\^(\{[^{}]*\}|\\?\w+|\*)|')(_\S+)?$", name) else ATOM
+
+
+def _subscript(base: str, indices: str) -> str:
+    if re.fullmatch(r"(\\?[A-Za-z]+|\\[a-z]+\{\\?\w+\})'?", base):
+        return f"{base}_{{{indices}}}"
+    return f"{_bracket(base)}_{{{indices}}}"
+
+
+def _open(binder: Term) -> tuple[str, Term]:
+    name = binder.data or "ijklmn"[binder.height % 6]
+    return name, opened(binder, make("index", data=replace(binder.args[0].data, name=name)))
+
+
+def _print(node: Term) -> tuple[str, int]:
+    a, b = (node.args[0], node.args[-1]) if node.args else (node, node)
+    match node.op:
+        case "number":
+            return literal(
+                node.data
+            ), SUM if node.data < 0 else ATOM if node.data.denominator == 1 else PRODUCT
+        case "size":
+            return _name(node.data.name)
+        case "symbol" | "index" | "element" | "bound":
+            return _name(re.sub(r"#\d", r"\\cdot ", node.data.name))
+        case "apply":
+            return _name(_fill(a.data.name, node.args[1:]))
+        case "add" if b.op == "negate":
+            return f"{tex(a)} - {_at_least(BIG, b.args[0])}", SUM
+        case "add":
+            right = tex(b)
+            return f"{tex(a)} {right if right.startswith('-') else '+ ' + right}", SUM
+        case "negate":
+            return f"-{_at_least(BIG, a)}", SUM
+        case "scale" | "matmul":
+            return _product(a, b)
+        case "divide" if node.is_scalar:
+            top = tex(a)
+            if top.startswith("-") and a.op != "add":
+                return rf"-\frac{{{top[1:]}}}{{{tex(b)}}}", SUM
+            return rf"\frac{{{top}}}{{{tex(b)}}}", PRODUCT
+        case "divide":
+            return _product(1 / b, a)[0], BIG  # bracketed inside a longer product
+        case "transpose":
+            return rf"{_at_least(ATOM, a)}^\top", POWER
+        case "inverse":
+            return f"{_at_least(ATOM, a)}^{{-1}}", POWER
+        case "power":
+            exponent = str(b.data) if b.op == "number" else tex(b)
+            return f"{_at_least(ATOM, a)}^{{{exponent}}}", POWER
+        case "log":
+            return rf"\log {_at_least(BIG if a.op in BINDERS else POWER, a)}", BIG
+        case "sum" | "product":
+            return _binder(node), BIG
+        case "gradient":
+            return rf"\nabla_{{{tex(b)}}} {_at_least(POWER, a)}", BIG
+        case "differential" if b.op == "number" and b.data == 1:
+            return rf"\frac{{\partial}}{{\partial {tex(node.args[1])}}} {_at_least(POWER, a)}", BIG
+        case "differential":
+            return rf"\mathrm{{d}}_{{{tex(node.args[1])}}} {_at_least(POWER, a)}\,[{tex(b)}]", BIG
+        case "notation":
+            return _notation(node)
+    return _CONSTANTS.get(node.op) or _fill(_FUNCTIONS[node.op], node.args), ATOM
+
+
+def _product(a: Term, b: Term) -> tuple[str, int]:
+    if a.op in ("scale", "matmul", "divide", "negate", "number") and tex(a).startswith("-"):
+        rest = "" if tex(a) == "-1" else tex(a)[1:] + " "
+        return f"-{rest}{_at_least(BIG, b)}", SUM
+    if a.op == "number" and a.data == 1:
+        return _print(b)
+    left, right = _at_least(PRODUCT, a), _at_least(BIG, b)
+    if b.op == "divide" and not b.is_scalar:
+        right = _bracket(right)
+    joint = r" \cdot " if re.match(r"\d|\\tfrac", right) else " "
+    return left + joint + right, BIG if _print(b)[1] == BIG else PRODUCT
+
+
+def _binder(node: Term) -> str:
+    name, body = _open(node)
+    inner, size = _at_least(BIG, body), node.args[0].data.range
+    if isinstance(size, Space):
+        return rf"\int {inner} \,\mathrm{{d}}{name}"
+    sign = r"\sum" if node.op == "sum" else r"\prod"
+    if size.is_Add and size.as_coeff_Add()[0] == 1:
+        return rf"{sign}_{{{name}=0}}^{{{tex(size_term(size - 1))}}} {inner}"
+    return rf"{sign}_{{{name}}} {inner}"
+
+
+def _notation(node: Term) -> tuple[str, int]:
+    body, *shown = node.args
+    if node.data == "stack":
+        name, row = _open(body)
+        entry = row.args[1].args[0]
+        return rf"\left[{tex(entry if entry.is_scalar else entry.T)}\right]_{{{name}}}", ATOM
+    if node.data in ("entry", "row"):
+        base, indices = tex(shown[0]), " ".join(map(tex, shown[1:]))
+        if node.data == "row":  # the rows of X are xᵢ, and those of Φ are φᵢ
+            if not re.fullmatch(r"[A-Z]|\\(Phi|Psi|Theta|Gamma)", base):
+                return _subscript(base, indices + r"\cdot") + r"^\top", POWER
+            base = base.lower()
+        return _subscript(base, indices), ATOM
+    template = node.data.removeprefix(DEFINED)
+    if template.startswith(r"\log"):
+        return _fill(template, shown), BIG
+    return _fill(template, shown), _name(template)[1]
+
+
+def definitions(roots: Iterable[Term]) -> list[Relation]:
+    """What each defined name stands for, once, innermost first."""
+    found: dict[Any, Relation] = {}
+    seen: set[Term] = set()
+
+    def visit(node: Term) -> None:
+        if node in seen:
+            return
+        seen.add(node)
+        named = node.op == "notation" and node.data.startswith(DEFINED)
+        if named and len(node.args) > 1 and node.data in found:
+            parts = node.args[1:]
+        else:
+            parts = (_open(node)[1],) if node.op in BINDERS else node.args
+        for part in parts:
+            visit(part)
+        if named:
+            key = node.data if len(node.args) > 1 else (node.data, tex(node.args[0]))
+            found.setdefault(key, Relation(node, "=", node.args[0]))
+
+    for root in roots:
+        visit(root)
+    return list(found.values())
+
+
+def literal(value: Any) -> str:
+    """A number or an array of numbers in TeX: exact if it is short, else to six digits."""
+    if isinstance(value, np.ndarray | list | tuple):
+        array = np.asarray(value, dtype=object)
+        while array.ndim and array.shape[-1] == 1:
+            array = array[..., 0]
+        if array.ndim == 2:
+            lines = r" \\ ".join(" & ".join(map(literal, row)) for row in array)
+            return rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}"
+        return f"({', '.join(map(literal, array))})" if array.ndim else literal(array[()])
+    if isinstance(value, arb) or len(str(value)) > 24:
+        digits = f"{float(value if isinstance(value, arb) else Fraction(str(value))):.6g}"
+        return re.sub(
+            r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", digits + r"\ldots" * ("e" not in digits)
+        )
+    top, _, bottom = str(value).partition("/")
+    return rf"{'-' * top.startswith('-')}\tfrac{{{top.lstrip('-')}}}{{{bottom}}}" if bottom else top
+
+
+def numbers(instance: Instance, claim: Relation, places: Mapping[Term, int]) -> str:
+    """A sentence that gives the numbers, and the two sides of the claim at them."""
+    values = {
+        key: value
+        for key, value in {**instance.values, **places}.items()
+        if key in claim.free and not key.is_random
+    }
+    where = ", ".join(f"${tex(key)} = {literal(value)}$" for key, value in values.items())
+    left, right = (literal(instance.value(side, places)) for side in (claim.left, claim.right))
+    both = f"the two sides of ${tex(claim)}$ are ${left}$ and ${right}$"
+    return f"at {where}, {both}" if where else both

@@ -1,0 +1,94 @@
+"""Results on a terminal and as JSON."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from statproof import narrate
+from statproof.checks import STRENGTHS
+from statproof.claims import VERDICTS, Claim
+from statproof.kernel.typeset import plain
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(markup=False, highlight=False, emoji=False, stderr=stderr)
+
+
+def as_json(claim: Claim) -> dict[str, Any]:
+    result = claim.result
+    return {
+        "id": claim.id,
+        "section": claim.entry.section,
+        "verdict": claim.verdict,
+        "strength": result.strength,
+        "passed": result.passed,
+        "title": plain(claim.title),
+        "lines": claim.entry.lines,
+        "required": claim.entry.required,
+        "lemmas": list(dict.fromkeys(name for f in result.findings for name in f.lemmas)),
+        "problems": list(map(plain, result.problems)),
+    }
+
+
+def print_row(out: Console, claim: Claim) -> None:
+    result = claim.result
+    mark = ("ok    ", "green") if result.passed else ("FAILED", "bold red")
+    row = f" {claim.id}  {claim.verdict:<9}  {result.strength or '-':<10}  {plain(claim.title)}"
+    out.print(Text.assemble(mark, row), soft_wrap=True)
+    for problem in result.problems:
+        _indented(out, problem, 7)
+
+
+def print_summary(out: Console, claims: Sequence[Claim], seconds: float) -> None:
+    counts = Counter((c.verdict, c.result.strength) for c in claims if c.result.passed)
+    verdicts = [v for v in VERDICTS if any(v == verdict for verdict, _ in counts)]
+    table = Table("strength", box=None, padding=(0, 1))
+    for heading in (*verdicts, "total"):
+        table.add_column(heading, justify="right")
+    for strength in STRENGTHS:
+        row = [counts[verdict, strength] for verdict in verdicts]
+        if any(row):
+            table.add_row(strength, *(str(n or "·") for n in (*row, sum(row))))
+    if counts:
+        out.print("", table, "", sep="\n")
+    passed = counts.total()
+    out.print(f"{passed} of {len(claims)} ended as recorded, in {seconds:.1f} s")
+
+
+def _indented(out: Console, prose: str, indent: int = 2) -> None:
+    out.print(Padding(Text(plain(prose)), (0, 0, 0, indent), expand=False))
+
+
+def _print_blocks(out: Console, blocks: Iterable[narrate.Block]) -> None:
+    for block in filter(None, blocks):
+        if isinstance(block, str):
+            _indented(out, block)
+            continue
+        for line in block:
+            _indented(out, f"${line.formula}$", 4 if line.reason else 6)
+            if line.reason:
+                out.print(Padding(Text(plain(line.reason), "dim"), (0, 0, 0, 10), expand=False))
+        out.print()
+
+
+def print_erratum(out: Console, claim: Claim) -> None:
+    place = f" ({claim.entry.place}, line {claim.entry.lines})" * bool(claim.entry.section)
+    out.print(Text(f"{claim.id}  {claim.verdict}: {plain(claim.title)}{place}", "bold"))
+    parts = {"Printed": claim.printed, "Correct": claim.correct, "Consequence": claim.consequence}
+    _print_blocks(out, (f"{label}: {words}" for label, words in parts.items() if words))
+    _print_blocks(out, narrate.refutations(claim))
+    out.print()
+
+
+def print_derivation(out: Console, claim: Claim) -> None:
+    print_erratum(out, claim)
+    _print_blocks(out, [*narrate.derivation(claim), claim.note])
+    out.print()
+    print_row(out, claim)

@@ -1,0 +1,55 @@
+"""Figures, drawn when the site is built and set in the page as SVG.
+
+Black becomes the colour of the text and white that of the page, so one drawing serves the
+light and the dark theme.
+"""
+
+from __future__ import annotations
+
+import html
+import io
+import re
+import runpy
+
+import matplotlib
+from cycler import cycler
+from matplotlib.figure import Figure
+
+from statproof.site.page import ROOT, Page, element
+
+COLOURS = ("#3b82d6", "#e0762b", "#2fa36b", "#c25aa8", "#8a8f98", "#c9a400")  # legible on both
+STYLE = {
+    "axes.prop_cycle": cycler(color=COLOURS),
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 11,
+    "font.size": 11,
+    "legend.frameon": False,
+    "legend.fontsize": 10,
+    "lines.markersize": 4,
+    "savefig.transparent": True,
+}
+
+
+def figure(page: Page, argument: str) -> str:
+    """`@figure NAME alt text`: calls NAME(figure) in docs/figures/<topic>.py."""
+    name, _, description = argument.partition(" ")
+    topic, _, function = name.rpartition(":")
+    if not description:
+        raise ValueError(f"the figure {name} needs alt text")
+    draw = runpy.run_path(str(ROOT / f"docs/figures/{topic or page.topic}.py"))[function]
+    with matplotlib.rc_context(STYLE | {"svg.hashsalt": name}):
+        drawing, output = Figure(figsize=(6.4, 3.2), layout="constrained"), io.StringIO()
+        draw(drawing)
+        drawing.savefig(
+            output, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+        )
+    svg = output.getvalue()
+    svg = re.sub(r"<style.*?</style>|<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    svg = re.sub(
+        r' id="(figure|patch|axes|line2d|text|xtick|ytick|legend|matplotlib\.axis)_\d+"', "", svg
+    )
+    svg = svg.replace("#000000", "currentColor").replace("#ffffff", "var(--md-default-bg-color)")
+    label = f'<svg role="img" aria-label="{html.escape(description)}"'
+    picture = f'<div class="drawing">{" ".join(svg.replace("<svg", label, 1).split())}</div>'
+    return f"{picture}\n\n{element('p', description, 'span', class_='caption')}"

@@ -1,0 +1,1 @@
+"""Classical statistical learning in plain numpy, one subpackage a chapter."""

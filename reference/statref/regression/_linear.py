@@ -1,0 +1,27 @@
+"""What every linear fit returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
+
+from statref import _validation as valid
+from statref._validation import Array
+
+
+@dataclass(frozen=True)
+class LinearFit:
+    r"""The function $f(x) = w^\top x + w_0$ (S001).
+
+    Attributes:
+        coef: $w$, of shape (d,), or (d, K) for K outputs.
+        intercept: $w_0$, a number, or of shape (K,).
+    """
+
+    coef: Array
+    intercept: float | Array
+
+    def predict(self, X: ArrayLike) -> Array:
+        """The value of $f$ at each row of `X`, which has shape (m, d)."""
+        return valid.samples("X", X, columns=len(self.coef)) @ self.coef + self.intercept
