@@ -1,0 +1,50 @@
+"""The directions in which the data vary, found whatever the units of their columns."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from statref._validation import Array
+
+EPSILON = float(np.finfo(float).eps)
+
+
+def column_sizes(X: Array) -> Array:
+    """The largest magnitude in each column, or one for a column of zeros."""
+    sizes = np.maximum(X.max(axis=0), -X.min(axis=0))
+    return np.where(sizes > 0, sizes, 1.0)
+
+
+def is_well_conditioned(gram: Array, least: float) -> bool:
+    """Whether the eigenvalues exceed `least` once the diagonal is scaled to ones."""
+    lengths = np.sqrt(np.diag(gram))
+    if not (np.isfinite(gram).all() and (lengths > 1e-140).all()):
+        return False
+    return bool(np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] > least)
+
+
+def row_space(X: Array) -> Array:
+    """Orthonormal columns V that span the rows of X, of shape (d, rank).
+
+    Weights w = Vb reach every score that any weights can, with the least ‖w‖ = ‖b‖. This is
+    Gram-Schmidt on the longest column first. What is left of a column is dropped once it is only
+    that column's own rounding, so a small column is never mistaken for the noise of a large one.
+    """
+    sizes = column_sizes(X)
+    rest = np.linalg.qr(X / sizes, mode="r")
+    noise = 8 * EPSILON * max(X.shape) * np.linalg.norm(rest, axis=0)
+    rows, pivots = [], []
+    for _ in range(len(rest)):
+        lengths = np.linalg.norm(rest, axis=0)
+        live = lengths > noise
+        if not live.any():
+            break
+        pivot = np.argmax(live * lengths * sizes)
+        direction = rest[:, pivot] / lengths[pivot]
+        shares = live * (direction @ rest)
+        rest -= np.outer(direction, shares)
+        rows.append(shares * sizes)
+        pivots.append(pivot)
+    order = np.r_[pivots, np.setdiff1d(np.arange(len(sizes)), pivots)].astype(np.intp)
+    basis = np.linalg.qr(np.reshape(rows, (-1, len(sizes))).T[order]).Q
+    return basis[np.argsort(order)]
