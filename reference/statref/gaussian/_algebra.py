@@ -1,0 +1,84 @@
+"""The square-root arithmetic behind every Gaussian formula."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import qr, solve_triangular
+
+from statref import _validation as valid
+from statref._validation import Array
+from statref.errors import InvalidInput
+
+quietly = np.errstate(over="ignore", invalid="ignore")  # for functions that end in `finite`
+
+
+def finite(what: str, value: Array) -> Array:
+    """`value`, unless it overflowed on the way."""
+    if not np.isfinite(value).all():
+        raise InvalidInput(f"{what} overflows float64; change the units")
+    return value
+
+
+def mean_and_root(mean: ArrayLike, covariance: ArrayLike) -> tuple[Array, Array]:
+    """The checked mean, and the lower triangular C with CCᵀ = covariance."""
+    mean = valid.vector("mean", mean)
+    return mean, valid.cholesky("covariance", covariance, len(mean))
+
+
+def forward(lower: Array, right: Array) -> Array:
+    """lower⁻¹ right, by forward substitution."""
+    return solve_triangular(lower, right, lower=True, check_finite=False)
+
+
+def affine(A: Array, x: Array, *offsets: Array) -> Array:
+    """Ax plus the offsets, rounded only once, however much cancels."""
+    products = [a * b for a in _halves(A) for b in _halves(x)]
+    terms = np.column_stack([*products, *offsets])
+    finite("A times the mean, plus b,", abs(terms).sum(axis=1))
+    return np.array([math.fsum(row) for row in terms.tolist()])
+
+
+def _halves(value: Array) -> tuple[Array, Array]:
+    """Two parts of 26 bits each, so that the product of two such parts is exact."""
+    fraction, exponent = np.frexp(value)
+    high = np.ldexp(np.round(fraction * 2**26), exponent - 26)
+    return high, value - high
+
+
+@dataclass(frozen=True)
+class Square:
+    """The sum of squares ‖Mx - t‖² with its square completed, by M[:, order] = QR.
+
+    The Gaussian with that exponent has precision MᵀM, and its mean is the least squares
+    solution. MᵀM is never formed, which would square the condition number.
+    """
+
+    Q: Array
+    R: Array
+    order: NDArray[np.intp]
+    rest: Array  # an orthonormal basis of the directions in which Mx cannot move
+
+    def mean(self, t: Array) -> Array:
+        """The x that minimises ‖Mx - t‖²."""
+        return solve_triangular(self.R, self.Q.T @ t, check_finite=False)[np.argsort(self.order)]
+
+    def whiten(self, rows: Array) -> Array:
+        """Coordinates in which the inner product of rows u and v is uᵀ(MᵀM)⁻¹v."""
+        return forward(self.R.T, rows[:, self.order].T).T
+
+    def covariance(self) -> Array:
+        """(MᵀM)⁻¹."""
+        root = self.whiten(np.eye(len(self.R)))
+        return root @ root.T
+
+
+def complete_square(M: Array) -> Square:
+    """Factor M. With heavy rows first and pivoted columns, QR is stable for any weights."""
+    heaviest_first, d = np.argsort(-abs(M).max(axis=1)), M.shape[1]
+    Q, R, order = qr(M[heaviest_first], pivoting=True)
+    Q = Q[np.argsort(heaviest_first)]
+    return Square(Q[:, :d], R[:d], order, Q[:, d:])

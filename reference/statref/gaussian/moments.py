@@ -1,0 +1,65 @@
+"""The first two moments, which are all that there is to know of a Gaussian."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from statref import _validation as valid
+from statref._validation import Array
+from statref.gaussian._algebra import affine, finite, mean_and_root, quietly
+
+__all__ = ["Gaussian", "affine_image", "second_moment"]
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    r"""The law $\mathcal{N}(\mu, \Sigma)$.
+
+    Attributes:
+        mean: $\mu = \mathbb{E}[x]$ (S045), of shape (d,).
+        covariance: $\Sigma = \mathbb{E}[(x - \mu)(x - \mu)^\top]$, of shape (d, d).
+    """
+
+    mean: Array
+    covariance: Array
+
+
+@quietly
+def second_moment(mean: ArrayLike, covariance: ArrayLike) -> Array:
+    r"""$\mathbb{E}[xx^\top] = \mu\mu^\top + \Sigma$, of shape (d, d) (S046).
+
+    Examples:
+        >>> second_moment([1, 2], [[1, 0], [0, 1]])
+        array([[2., 2.],
+               [2., 5.]])
+    """
+    mean = valid.vector("mean", mean)
+    covariance = valid.covariance("covariance", covariance, len(mean))
+    return finite("the square of the mean", np.outer(mean, mean) + covariance)
+
+
+@quietly
+def affine_image(mean: ArrayLike, covariance: ArrayLike, A: ArrayLike, b: ArrayLike) -> Gaussian:
+    r"""The law of $Ax + b$, which is $\mathcal{N}(A\mu + b, A\Sigma A^\top)$.
+
+    Its covariance is singular if the rows of $A$ are dependent.
+
+    Args:
+        mean: $\mu$, of shape (d,).
+        covariance: $\Sigma$, of shape (d, d).
+        A: Of shape (m, d).
+        b: Of shape (m,).
+
+    Examples:
+        >>> affine_image([1, 2], [[1, 0], [0, 4]], A=[[1, 1]], b=[10])
+        Gaussian(mean=array([13.]), covariance=array([[5.]]))
+    """
+    mean, C = mean_and_root(mean, covariance)
+    A = valid.matrix("A", A, columns=len(mean))
+    b = valid.vector("b", b, len(A))
+    valid.fits_in_memory("the covariance over the rows of A", len(A) ** 2)
+    root = A @ C
+    return Gaussian(affine(A, mean, b), finite("A times the covariance", root @ root.T))

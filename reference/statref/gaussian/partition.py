@@ -1,0 +1,99 @@
+"""A Gaussian in two parts: one part alone, and one part given the other."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import cho_solve
+
+from statref import _validation as valid
+from statref._validation import Array
+from statref.errors import InvalidInput
+from statref.gaussian._algebra import finite, forward, quietly
+from statref.gaussian.moments import Gaussian
+
+__all__ = ["conditional", "conditional_from_precision", "marginal"]
+
+
+def marginal(mean: ArrayLike, covariance: ArrayLike, kept: ArrayLike) -> Gaussian:
+    r"""$p(x_a) = \mathcal{N}(\mu_a, \Sigma_{aa})$ (S048).
+
+    Args:
+        mean: $\mu$, of shape (d,).
+        covariance: $\Sigma$, of shape (d, d).
+        kept: The indices $a$, in the order wanted.
+
+    Examples:
+        >>> marginal([1, 2], [[2, 1], [1, 3]], kept=[1])
+        Gaussian(mean=array([2.]), covariance=array([[3.]]))
+    """
+    mean = valid.vector("mean", mean)
+    covariance = valid.covariance("covariance", covariance, len(mean))
+    a = valid.indices("kept", kept, len(mean))
+    if not len(a):
+        raise InvalidInput("kept is empty, so no variable is left")
+    return Gaussian(mean[a], covariance[np.ix_(a, a)])
+
+
+@quietly
+def conditional(
+    mean: ArrayLike, covariance: ArrayLike, observed: ArrayLike, values: ArrayLike
+) -> Gaussian:
+    r"""$p(x_a \mid x_b)$, from the covariance (S047).
+
+    Its mean is $\mu_a + \Sigma_{ab}\Sigma_{bb}^{-1}(x_b - \mu_b)$ and its covariance is
+    $\Sigma_{aa} - \Sigma_{ab}\Sigma_{bb}^{-1}\Sigma_{ba}$. Both are read off the Cholesky
+    factor of $\Sigma$ with the observed variables put first.
+
+    Args:
+        mean: $\mu$, of shape (d,).
+        covariance: $\Sigma$, of shape (d, d).
+        observed: The indices $b$. The other variables stay in their order.
+        values: $x_b$, in the order of `observed`.
+
+    Examples:
+        >>> law = conditional([1, 2], [[2, 1], [1, 2]], observed=[1], values=[4])
+        >>> law.mean.round(6), law.covariance.round(6)
+        (array([2.]), array([[1.5]]))
+    """
+    mean = valid.vector("mean", mean)
+    covariance = valid.symmetric("covariance", covariance, len(mean))
+    a, b, surprise = _split(mean, observed, values)
+    C, k = valid.cholesky("covariance", covariance[np.ix_([*b, *a], [*b, *a])]), len(b)
+    shift = C[k:, :k] @ forward(C[:k, :k], surprise) if k else 0
+    return Gaussian(finite("the mean given values", mean[a] + shift), C[k:, k:] @ C[k:, k:].T)
+
+
+@quietly
+def conditional_from_precision(
+    mean: ArrayLike, precision: ArrayLike, observed: ArrayLike, values: ArrayLike
+) -> Gaussian:
+    r"""$p(x_a \mid x_b)$, from the precision $\Theta = \Sigma^{-1}$ (S047).
+
+    Its mean is $\mu_a - \Theta_{aa}^{-1}\Theta_{ab}(x_b - \mu_b)$ and its covariance is
+    $\Theta_{aa}^{-1}$. The other arguments are those of `conditional`.
+
+    Examples:
+        >>> law = conditional_from_precision([1, 2], [[4, -2], [-2, 4]], observed=[1], values=[4])
+        >>> law.mean, law.covariance
+        (array([2.]), array([[0.25]]))
+    """
+    mean = valid.vector("mean", mean)
+    precision = valid.covariance("precision", precision, len(mean))
+    a, b, surprise = _split(mean, observed, values)
+    C = np.linalg.cholesky(precision[np.ix_(a, a)])
+    shift = cho_solve((C, True), precision[np.ix_(a, b)] @ surprise, check_finite=False)
+    root = forward(C, np.eye(len(a)))
+    covariance = finite("the inverse of the precision", root.T @ root)
+    return Gaussian(finite("the mean given values", mean[a] - shift), covariance)
+
+
+def _split(
+    mean: Array, observed: ArrayLike, values: ArrayLike
+) -> tuple[NDArray[np.intp], NDArray[np.intp], Array]:
+    """The hidden indices a, the observed indices b, and x_b - μ_b."""
+    b = valid.indices("observed", observed, len(mean))
+    if len(b) == len(mean):
+        raise InvalidInput("observed holds every index, so no variable is left")
+    seen = valid.vector("values", values, len(b)) if len(b) or np.size(values) else np.empty(0)
+    return np.delete(np.arange(len(mean)), b), b, seen - mean[b]

@@ -1,0 +1,182 @@
+"""Bayesian linear regression: a whole Gaussian over the weights, not one best guess."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from statref import _validation as valid
+from statref._validation import Array
+from statref.gaussian._algebra import Square, complete_square, finite, quietly
+from statref.regression._linear import LinearFit
+
+__all__ = ["BayesianFit", "fit_bayesian_regression", "fit_map"]
+
+
+def fit_bayesian_regression(
+    X: ArrayLike,
+    y: ArrayLike,
+    prior_precision: ArrayLike,
+    noise_precision: float,
+    *,
+    prior_mean: ArrayLike | None = None,
+) -> BayesianFit:
+    r"""The posterior $\mathcal{N}(w \mid m_N, S_N)$ over the weights (D053, D057, D058).
+
+    $S_N^{-1} = S_0^{-1} + \beta\Phi^\top\Phi$ and $m_N = S_N(S_0^{-1}m_0 + \beta\Phi^\top t)$.
+
+    Args:
+        X: The whole design $\Phi$, of shape (n, d). For an intercept, include a column of ones.
+        y: The targets $t$, of shape (n,).
+        prior_precision: A number $\alpha$ for $S_0^{-1} = \alpha I$, or the (d, d) matrix
+            $S_0^{-1}$ itself.
+        noise_precision: $\beta = 1/\sigma^2$.
+        prior_mean: $m_0$, of shape (d,). It is zero by default.
+
+    Examples:
+        >>> fit = fit_bayesian_regression([1, 2], [2, 2], prior_precision=1, noise_precision=1)
+        >>> fit.mean.round(6), fit.covariance.round(6)
+        (array([1.]), array([[0.166667]]))
+        >>> fit.predict([3]).round(6), fit.predictive_variance([3]).round(6)
+        (array([3.]), array([2.5]))
+    """
+    X = valid.samples("X", X)
+    y = valid.vector("y", y, len(X))
+    prior = _prior_rows(prior_precision, prior_mean, X.shape[1])
+    beta = valid.positive("noise_precision", noise_precision)
+    no_data = _Summary(0, np.append(X[0], y[0]), np.empty((0, X.shape[1] + 2)))
+    return _posterior(prior, no_data.including(X, y), beta)
+
+
+def fit_map(
+    X: ArrayLike,
+    y: ArrayLike,
+    prior_precision: ArrayLike,
+    noise_precision: float,
+    *,
+    prior_mean: ArrayLike | None = None,
+) -> LinearFit:
+    r"""The weights of greatest posterior density, with no intercept (S024, D001).
+
+    A Gaussian peaks at its mean, so they are $m_N$. For an isotropic prior about zero this is
+    ridge regression at $\lambda = \alpha/\beta$. The arguments are those of
+    `fit_bayesian_regression`.
+
+    Examples:
+        >>> fit_map([1, 2], [2, 2], prior_precision=1, noise_precision=1).coef.round(6)
+        array([1.])
+    """
+    fit = fit_bayesian_regression(X, y, prior_precision, noise_precision, prior_mean=prior_mean)
+    return LinearFit(fit.mean, 0.0)
+
+
+@dataclass(frozen=True)
+class BayesianFit:
+    r"""What is believed of the weights after seeing the data.
+
+    Attributes:
+        mean: $m_N$, of shape (d,).
+        covariance: $S_N$, of shape (d, d).
+        noise_precision: $\beta$.
+        log_evidence: $\log p(t)$ of all the data so far, the posterior's normaliser.
+    """
+
+    mean: Array
+    covariance: Array
+    noise_precision: float
+    log_evidence: float
+    _prior: Array = field(repr=False)
+    _data: _Summary = field(repr=False)
+    _square: Square = field(repr=False)
+    _whitened_mean: Array = field(repr=False)
+
+    @quietly
+    def predict(self, X: ArrayLike) -> Array:
+        r"""The predictive mean $m_N^\top\phi$ at each row $\phi$ of `X` (D055)."""
+        return finite("the prediction at X", self._whiten("X", X) @ self._whitened_mean)
+
+    @quietly
+    def predictive_variance(self, X: ArrayLike) -> Array:
+        r"""$1/\beta + \phi^\top S_N\phi$ at each row: the noise, and the doubt about $w$ (D055)."""
+        doubt = np.sum(self._whiten("X", X) ** 2, axis=1)
+        return finite("the predictive variance at X", 1 / self.noise_precision + doubt)
+
+    @quietly
+    def equivalent_kernel(self, X: ArrayLike, Z: ArrayLike) -> Array:
+        r"""$k(x, z) = \beta\,\phi(x)^\top S_N\phi(z)$ between the rows of `X` and `Z` (D056).
+
+        If `Z` is the training design and $m_0 = 0$, this matrix times $t$ is `predict(X)`.
+        """
+        U, V = self._whiten("X", X), self._whiten("Z", Z)
+        valid.fits_in_memory("the kernel matrix of X and Z", len(U) * len(V))
+        return finite("the kernel of X and Z", self.noise_precision * U @ V.T)
+
+    def update(self, X: ArrayLike, y: ArrayLike) -> BayesianFit:
+        """A new fit that has also seen these samples. The old ones are not needed again."""
+        X = valid.samples("X", X, columns=len(self.mean))
+        data = self._data.including(X, valid.vector("y", y, len(X)))
+        return _posterior(self._prior, data, self.noise_precision)
+
+    def _whiten(self, name: str, X: ArrayLike) -> Array:
+        """Each row φ in coordinates where φᵀS_Nφ' is a plain inner product.
+
+        Far from zero, whitening φ itself would cancel most of its digits. So a row near the data
+        is measured from their mean, whose own coordinates are the first row of Q.
+        """
+        X, data = valid.samples(name, X, columns=len(self.mean)), self._data
+        root_n, shift = data.triangle[0, 0], data.triangle[0, 1:-1]
+        from_mean = X - data.origin[:-1] - shift / root_n
+        near = abs(from_mean).max(axis=1, keepdims=True) < abs(X).max(axis=1, keepdims=True)
+        at_mean = self._square.Q[0] / (root_n * np.sqrt(self.noise_precision))
+        return self._square.whiten(np.where(near, from_mean, X)) + near * at_mean
+
+
+@dataclass(frozen=True)
+class _Summary:
+    """All that n samples say, in d + 2 rows at most: the R of a QR of [1, (Φ, t) - origin].
+
+    The origin is one of the samples, so an offset common to them all costs no digits.
+    """
+
+    n: int
+    origin: Array
+    triangle: Array
+
+    @quietly
+    def including(self, X: Array, y: Array) -> _Summary:
+        new = np.column_stack([np.ones(len(X)), np.column_stack([X, y]) - self.origin])
+        triangle = np.linalg.qr(np.vstack([self.triangle, new]), mode="r")
+        return _Summary(self.n + len(X), self.origin, triangle)
+
+    def rows(self) -> Array:
+        """Rows with the same sums of squares as (Φ, t). The first is ±√n times their mean."""
+        return self.triangle[:, 1:] + np.outer(self.triangle[:, 0], self.origin)
+
+
+@quietly
+def _prior_rows(precision: ArrayLike, mean: ArrayLike | None, d: int) -> Array:
+    """The prior as d imagined samples (R, Rm₀) of unit noise, where RᵀR = S₀⁻¹."""
+    valid.fits_in_memory("the posterior over the columns of X", (2 * d + 2) ** 2)
+    if valid.array("prior_precision", precision, axes=[0, 2]).ndim:
+        R = valid.cholesky("prior_precision", precision, d).T
+    else:
+        R = np.sqrt(valid.positive("prior_precision", precision)) * np.eye(d)
+    mean = np.zeros(d) if mean is None else valid.vector("prior_mean", mean, d)
+    return np.column_stack([R, finite("prior_mean times its precision", R @ mean)])
+
+
+@quietly
+def _posterior(prior: Array, data: _Summary, beta: float) -> BayesianFit:
+    """Complete the square in β‖t - Φw‖² + (w - m₀)ᵀS₀⁻¹(w - m₀)."""
+    seen = finite("X or y times noise_precision", np.sqrt(beta) * data.rows())
+    rows = np.vstack([seen, prior])
+    square, t = complete_square(rows[:, :-1]), rows[:, -1]
+    mean = finite("the posterior mean for X and y", square.mean(t))
+    covariance = finite("the inverse of prior_precision", square.covariance())
+
+    misfit = finite("the squared error in y", np.sum((square.rest.T @ t) ** 2))
+    shrinkage = np.sum(np.log(np.diag(prior)) - np.log(abs(np.diag(square.R))))
+    log_evidence = float(data.n / 2 * np.log(beta / (2 * np.pi)) + shrinkage - misfit / 2)
+    return BayesianFit(mean, covariance, beta, log_evidence, prior, data, square, square.Q.T @ t)

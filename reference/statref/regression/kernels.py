@@ -1,0 +1,249 @@
+"""Kernels, and ridge regression that sees its inputs only through one.
+
+A kernel is any callable `k(X, Z)` that returns the matrix of $k(x, z)$ between the rows of `X`
+and those of `Z`. No kernel matrix may have more than $2^{28}$ entries, which is 16,384 by 16,384.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import cho_solve, lapack
+from scipy.spatial.distance import cdist
+
+from statref import _validation as valid
+from statref._validation import Array
+from statref.errors import InvalidInput
+from statref.gaussian._algebra import finite, quietly
+from statref.regression.bayesian import BayesianFit, fit_bayesian_regression
+
+__all__ = [
+    "Kernel",
+    "KernelRidgeFit",
+    "LinearKernel",
+    "PolynomialKernel",
+    "RBFKernel",
+    "fit_kernel_ridge",
+    "kernel_matrix",
+]
+
+Kernel: TypeAlias = Callable[[Array, Array], Array]
+
+SWAMPED = 1e5  # tr K over the penalty, past which the rounding of K costs five digits or more
+MOST_FEATURES = 2000  # for which the primal form is worth its time
+LEAST_PIVOT = 1e-12  # as a share of its diagonal entry: below it, fewer than four digits are left
+
+
+@dataclass(frozen=True)
+class LinearKernel:
+    r"""$k(x, z) = x^\top z$ (S072).
+
+    Examples:
+        >>> LinearKernel()([[1, 2]], [[3, 4], [1, 0]])
+        array([[11.,  1.]])
+    """
+
+    @quietly
+    def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
+        X, Z = _pair(X, Z)
+        return finite("the kernel of X and Z", X @ Z.T)
+
+    def features(self, X: ArrayLike) -> Array:
+        r"""$\phi(x) = x$ for each row of `X`."""
+        return valid.samples("X", X).copy()
+
+    def n_features(self, dimension: int) -> int:
+        r"""The length of $\phi(x)$, which is $d$."""
+        return valid.integer("dimension", dimension, 1)
+
+
+@dataclass(frozen=True)
+class PolynomialKernel:
+    r"""$k(x, z) = (x^\top z + 1)^b$, where $b$ is `degree` (S073).
+
+    Examples:
+        >>> kernel = PolynomialKernel(degree=2)
+        >>> kernel([1], [1]), kernel.features([1]).round(4)
+        (array([[4.]]), array([[1.    , 1.4142, 1.    ]]))
+    """
+
+    degree: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "degree", valid.integer("degree", self.degree))
+
+    @quietly
+    def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
+        K = LinearKernel()(X, Z)
+        K += 1
+        K **= self.degree
+        return finite("the kernel of X and Z", K)
+
+    @quietly
+    def features(self, X: ArrayLike) -> Array:
+        r"""The $\phi(x)$ with $\phi(x)^\top\phi(z) = k(x, z)$, for each row of `X`.
+
+        It holds every monomial up to degree $b$, lowest first, each times the square root of the
+        number of times that it arises when $(1 + x_1z_1 + \dots + x_dz_d)^b$ is multiplied out.
+        """
+        X = valid.samples("X", X)
+        (n, d), b = X.shape, self.degree
+        valid.fits_in_memory("the features of X at this degree", n * self.n_features(d))
+        factors, Phi = np.column_stack([np.ones(n), X]), np.empty((n, self.n_features(d)))
+        for column, chosen in enumerate(combinations_with_replacement(range(d + 1), b)):
+            Phi[:, column] = _root_multinomial(chosen) * factors[:, list(chosen)].prod(axis=1)
+        return finite("a feature of X at this degree", Phi)
+
+    def n_features(self, dimension: int) -> int:
+        r"""The length of $\phi(x)$, which is $\binom{d + b}{b}$."""
+        return math.comb(valid.integer("dimension", dimension, 1) + self.degree, self.degree)
+
+
+def _root_multinomial(chosen: tuple[int, ...]) -> float:
+    """The square root of the number of orders in which these factors can be chosen."""
+    repeats = math.prod(map(math.factorial, Counter(chosen).values()))
+    orders = math.factorial(len(chosen)) // repeats
+    if orders.bit_length() > 1023:
+        raise InvalidInput(f"degree {len(chosen)} has coefficients that overflow float64")
+    return math.sqrt(orders)
+
+
+@dataclass(frozen=True)
+class RBFKernel:
+    r"""$k(x, z) = \exp(-\lVert x - z\rVert^2/\sigma^2)$, where $\sigma$ is `bandwidth` (S074).
+
+    The differences are taken first. The quicker $\lVert x\rVert^2 - 2x^\top z + \lVert z\rVert^2$
+    would cancel every digit far from the origin.
+
+    Examples:
+        >>> RBFKernel(bandwidth=2)([1.7e9], [1.7e9, 1.7e9 + 2]).round(4)
+        array([[1.    , 0.3679]])
+    """
+
+    bandwidth: float
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bandwidth", valid.positive("bandwidth", self.bandwidth))
+
+    @quietly
+    def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
+        width, power = math.frexp(self.bandwidth)  # a power of two changes the units exactly
+        X, Z = (finite("X or Z over the bandwidth", np.ldexp(A, -power)) for A in _pair(X, Z))
+        K = cdist(X, Z, "sqeuclidean")
+        K *= -1 / width**2
+        return np.exp(K, out=K)
+
+
+def _pair(X: ArrayLike, Z: ArrayLike) -> tuple[Array, Array]:
+    X = valid.samples("X", X)
+    Z = valid.samples("Z", Z, columns=X.shape[1])
+    valid.fits_in_memory(f"a {len(X):,} by {len(Z):,} kernel matrix", len(X) * len(Z))
+    return X, Z
+
+
+def kernel_matrix(kernel: Kernel, X: ArrayLike, Z: ArrayLike | None = None) -> Array:
+    """Call any kernel, with its size checked before and its answer after.
+
+    Args:
+        kernel: The callable.
+        X: Of shape (n, d).
+        Z: Of shape (m, d). By default it is `X`, and the answer must then be symmetric.
+
+    Returns:
+        A new array of shape (n, m).
+
+    Examples:
+        >>> kernel_matrix(lambda X, Z: np.minimum(X, Z.T), [1, 2])
+        array([[1., 1.],
+               [1., 2.]])
+    """
+    if not callable(kernel) or isinstance(kernel, type):
+        raise InvalidInput(f"kernel must be a callable such as RBFKernel(1.0), not {kernel!r}")
+    left, right = _pair(X, X if Z is None else Z)
+    K = kernel(left, right)
+    if type(kernel) in (LinearKernel, PolynomialKernel, RBFKernel):
+        return K
+    K = valid.matrix("the kernel's matrix", K, rows=len(left), columns=len(right))
+    return valid.symmetric("the kernel's matrix", K) if Z is None else K.copy()
+
+
+@dataclass(frozen=True)
+class KernelRidgeFit:
+    r"""The function $f(x) = \sum_i a_i\,k(x, x_i)$.
+
+    Attributes:
+        kernel: $k$.
+        X: The training inputs $x_i$, of shape (n, d).
+        dual_coef: $a = (K + \lambda I)^{-1}y$, of shape (n,).
+    """
+
+    kernel: Kernel
+    X: Array
+    dual_coef: Array
+    _primal: tuple[Callable[[Array], Array], BayesianFit] | None = field(default=None, repr=False)
+
+    @quietly
+    def predict(self, X: ArrayLike) -> Array:
+        """The value of $f$ at each row of `X`, which has shape (m, d)."""
+        X = valid.samples("X", X, columns=self.X.shape[1])
+        if self._primal:
+            features, weights = self._primal
+            return weights.predict(features(X))
+        return finite("the prediction at X", kernel_matrix(self.kernel, X, self.X) @ self.dual_coef)
+
+
+@quietly
+def fit_kernel_ridge(
+    X: ArrayLike, y: ArrayLike, penalty: float, *, kernel: Kernel
+) -> KernelRidgeFit:
+    r"""Ridge regression on a kernel's features: $f(x) = k(x)^\top(K + \lambda I)^{-1}y$ (S071).
+
+    There is no intercept. Far from the origin, a linear or polynomial $K$ is so large that
+    its rounding swamps $\lambda$. The equal primal form is then solved instead, if there are
+    at most 2,000 features.
+
+    Args:
+        X: The inputs, of shape (n, d).
+        y: The targets, of shape (n,).
+        penalty: $\lambda > 0$.
+        kernel: A positive semidefinite kernel.
+
+    Examples:
+        >>> x = 1.7e9 + np.arange(4)
+        >>> fit = fit_kernel_ridge(x, [1, 3, 2, 6], penalty=1, kernel=RBFKernel(2**0.5))
+        >>> fit.predict(x[:1]).round(6)
+        array([0.909686])
+    """
+    X = valid.samples("X", X).copy()
+    y = valid.vector("y", y, len(X))
+    penalty = valid.positive("penalty", penalty)
+    K = kernel_matrix(kernel, X)
+    if (
+        isinstance(kernel, LinearKernel | PolynomialKernel)
+        and np.trace(K) > SWAMPED * penalty
+        and kernel.n_features(X.shape[1]) <= MOST_FEATURES
+    ):
+        weights = fit_bayesian_regression(kernel.features(X), y, penalty, 1)
+        dual_coef = (y - weights.predict(kernel.features(X))) / penalty
+        return KernelRidgeFit(kernel, X, dual_coef, (kernel.features, weights))
+    return KernelRidgeFit(kernel, X, finite("y over the penalty", _solve_dual(K, penalty, y)))
+
+
+def _solve_dual(K: Array, penalty: float, y: Array) -> Array:
+    """(K + λI)⁻¹y, by a Cholesky factorisation that overwrites K."""
+    diagonal = np.diag(K) + penalty
+    np.fill_diagonal(K, diagonal)
+    C, failed = lapack.dpotrf(K.T, lower=True, clean=False, overwrite_a=True)
+    if failed or (np.diag(C) ** 2 < LEAST_PIVOT * diagonal).any():
+        raise InvalidInput(
+            "K + penalty·I is not positive definite to working precision: either kernel is not "
+            "positive semidefinite, or penalty is lost in the rounding of K"
+        )
+    return cho_solve((C, True), y, check_finite=False)
