@@ -106,7 +106,7 @@ def classify_or_reject(probabilities: ArrayLike, threshold: float) -> Decisions:
 
 
 def with_reject_option(loss: ArrayLike, cost: float) -> Array:
-    """A loss matrix with one more decision, the last, that costs the same whatever the truth (S035).
+    """A loss matrix with one more decision, the last, whose cost is fixed (S035).
 
     Examples:
         >>> with_reject_option([[0, 1000], [1, 0]], cost=0.5).tolist()
