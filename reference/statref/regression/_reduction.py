@@ -1,0 +1,102 @@
+"""From n samples of d columns to as many equations as the data have independent directions.
+
+Least squares, ridge and the lasso all see the data only through the squared error, and a
+rotation of the samples leaves that alone. Nothing here forms XᵀX, or a d×d matrix when d > n.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import lapack, qr, solve_triangular
+
+from statref._numerics import centre
+from statref._validation import Array
+from statref.regression._linear import finite
+from statref.regression._refinement import EPSILON, refined_solution
+
+SMALL = 100_000  # entries of X, up to which refinement is cheap enough to be always worth it
+WELL_CONDITIONED = 1e3  # a condition number up to which plain QR keeps ten digits or more
+
+
+@dataclass(frozen=True)
+class Reduction:
+    r"""$\lVert Y - XW\rVert^2 = \lVert C - RMW\rVert^2 + \lVert E\rVert^2$, means removed.
+
+    Attributes:
+        kept: The positions of r independent columns of X.
+        R: The r×r triangular factor of those columns, each scaled to length one.
+        M: Each column of X as a combination of those unit columns, of shape (r, d).
+        C: The part of Y that they can explain, of shape (r, K).
+        E: The part that they cannot.
+        needs_refining: False if the problem is both large and well conditioned.
+    """
+
+    kept: NDArray[np.intp]
+    R: Array
+    M: Array
+    C: Array
+    E: Array
+    x_mean: Array
+    y_mean: Array
+    needs_refining: bool
+
+
+def reduce(X: Array, Y: Array, *, centred: bool, rounded: bool = False) -> Reduction:
+    """Find the independent columns of X, whatever their units, by QR with pivoting.
+
+    A column is dependent if the others explain it to within the rounding of our arithmetic
+    or, with `rounded`, to within the rounding of its own entries.
+    """
+    (n, d), data = X.shape, np.column_stack([X, Y])
+    mean, data = centre(data) if centred else (np.zeros(data.shape[1]), data)
+    data = compress(data)
+    length = lengths(data[:, :d])
+    noise = rounding(n, d) * length + rounded * EPSILON * np.sqrt(n) * abs(mean[:d])
+    Q, R, order = qr(data[:, :d] / np.where(noise, noise, 1), mode="economic", pivoting=True)
+    rank = min(np.count_nonzero(abs(np.diag(R)) > 1), n - centred)
+    kept, others = order[:rank], order[rank:]
+    Q, R = Q[:, :rank], R[:rank, :rank] * (noise / np.where(length, length, 1))[kept]
+    needs_refining = X.size <= SMALL or _condition(R) > WELL_CONDITIONED
+
+    M = np.zeros((rank, d))
+    M[range(rank), kept] = length[kept]
+    if needs_refining and 0 < rank < d:
+        weights, _, _ = refined_solution(X[:, kept], X[:, others], centred=centred)
+        M[:, others] = weights * length[kept, None]
+    else:
+        M[:, others] = solve_triangular(R, Q.T @ data[:, others])
+    M[abs(M) <= noise / np.sqrt(max(rank, 1))] = 0  # or noise in large units passes for data
+    C = Q.T @ data[:, d:]
+    return Reduction(kept, R, M, C, data[:, d:] - Q @ C, mean[:d], mean[d:], needs_refining)
+
+
+def compress(A: Array) -> Array:
+    """A rotation of the rows that leaves no more of them than there are columns."""
+    if len(A) <= A.shape[1]:
+        return A
+    factors, _, _ = lapack.dgeqrt(min(32, A.shape[1]), A)  # the fastest QR for a tall matrix
+    return finite(np.triu(factors[: A.shape[1]]))
+
+
+def rounding(n: int, d: int) -> float:
+    """The error, relative to its length, that QR of an n×d matrix may leave in a column."""
+    return float(10 * np.sqrt(n + d) * EPSILON)
+
+
+def lengths(A: Array) -> Array:
+    """The length of each column, even where its square would overflow or underflow."""
+    return np.hypot.reduce(A, axis=0, initial=0)
+
+
+def _condition(R: Array) -> float:
+    return float(np.linalg.cond(R)) if len(R) else 1.0
+
+
+def graded_qr(A: Array) -> tuple[Array, Array, NDArray[np.intp]]:
+    """A[:, order] = QR, accurate in every row however much the rows differ in size."""
+    heaviest_first = np.argsort(-abs(A).max(axis=1, initial=0), kind="stable")
+    Q, R, order = qr(A[heaviest_first], mode="economic", pivoting=True)
+    return Q[np.argsort(heaviest_first)], R, order
