@@ -1,0 +1,69 @@
+"""Factorisations of a design matrix that keep their digits under offsets and uneven units.
+
+Householder QR is accurate in every row, however light, if the columns are pivoted and the rows
+come heaviest first. So an offset is first gathered into one heavy row.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.linalg import qr
+from scipy.linalg.lapack import dgejsv
+
+from statref._numerics import centre
+from statref._validation import Array
+from statref.errors import NotConverged
+
+EPSILON = np.finfo(float).eps
+
+
+def gather_offset(X: Array) -> Array:
+    """Rotate the rows: the first becomes √n times their mean, and the rest hold no offset."""
+    n, differences = len(X), X[1:] - X[0]
+    total = differences.sum(axis=0)
+    mean = X[0] + total / n
+    return np.concatenate([[np.sqrt(n) * mean], differences - total / (n + np.sqrt(n))])
+
+
+def graded_qr(A: Array) -> tuple[Array, Array, Array]:
+    """Q, R and a column order with `A[:, order] = Q @ R`, accurate in every row."""
+    heaviest_first = np.argsort(-abs(A).max(axis=1))
+    Q, R, order = qr(A[heaviest_first], mode="economic", pivoting=True)
+    return Q[np.argsort(heaviest_first)], R, order
+
+
+def ridge_leverages(X: Array, penalty: float, intercept: str) -> Array:
+    """The diagonal of ridge's hat matrix, from the same stack of rows that `fit_ridge` solves."""
+    (n, d), (mean, X) = X.shape, centre(X)
+    rest = {"free": 0.0, "penalised": penalty / (n + penalty), "none": 1.0}[intercept]
+    Q, _, _ = graded_qr(np.vstack([X, np.sqrt(n * rest) * mean, np.sqrt(penalty) * np.eye(d)]))
+    return (1 - rest) / n + np.sum((Q[:n] + np.sqrt(rest / n) * Q[n]) ** 2, axis=1)
+
+
+def spectrum(X: Array, y: Array) -> tuple[Array, Array, float]:
+    """The non-zero singular values of X, the coordinates of y along their left singular
+    vectors, and the length of the rest of y, which is zero if rounding can account for it."""
+    X, y = gather_offset(X), gather_offset(y)
+    spread = abs(X[1:]).max(axis=0, initial=0)
+    unit = np.where(spread > 0, spread, np.where(X[0] == 0, 1, abs(X[0])))
+    Q, R, order = graded_qr(X / unit)
+    rank = np.count_nonzero(abs(np.diag(R)) > 4 * EPSILON * max(X.shape))
+    Q, R = Q[:, :rank], R[:rank] * unit[order]
+
+    inside = Q.T @ y
+    outside = y - Q @ inside
+    residual = float(np.linalg.norm(outside - Q @ (Q.T @ outside)))
+    if rank == len(y) or residual <= 4 * EPSILON * np.sqrt(rank) * np.linalg.norm(y):
+        residual = 0.0
+    if rank == 0:
+        return inside, inside, residual
+    values, U = _jacobi_svd(R)
+    return values, U.T @ inside, residual
+
+
+def _jacobi_svd(wide: Array) -> tuple[Array, Array]:
+    """Singular values and left vectors. Unlike the usual SVD, it gets the small values right."""
+    values, _, U, work, _, failed = dgejsv(wide.T, joba=2, jobr=0, jobp=0)
+    if failed:
+        raise NotConverged("the Jacobi singular value decomposition of X did not converge")
+    return values * (work[0] / work[1]), U
