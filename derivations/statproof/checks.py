@@ -174,7 +174,7 @@ class Experiment:
             tests[f"consistent with {self.near:.4g} and not with {self.twin:.4g}"] = apart
         detail = (
             f"the mean of {len(draws):,} seeded draws is {mean:.4g}, with standard error "
-            f"{error:.2g}; the test is that it be {' and '.join(tests)}, at {MARGIN} standard errors"
+            f"{error:.2g}; it must be {' and '.join(tests)}, at {MARGIN} standard errors"
         )
         return Finding(bool(tests) and all(tests.values()), "experiment", detail)
 

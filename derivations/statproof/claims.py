@@ -12,7 +12,7 @@ from statproof.checks import PROVED, STRENGTHS, Check, Counterexample, Finding, 
 from statproof.register import Entry, register
 
 Verdict = Literal["holds", "error", "condition", "gap", "remark", "slip"]
-VERDICTS = {  # after "holds", worst first
+VERDICTS: dict[Verdict, str] = {  # after "holds", worst first
     "holds": "right as printed",
     "error": "wrong as printed",
     "condition": "needs an assumption that is not stated",

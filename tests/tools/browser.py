@@ -30,7 +30,8 @@ INSPECT = r"""() => {
     problems.push("not typeset: " + node.textContent);
   const prose = article.cloneNode(true);
   prose.querySelectorAll(".arithmatex, code, pre, svg").forEach(node => node.remove());
-  for (const found of prose.textContent.matchAll(/.{0,30}(\\[A-Za-z(\[]|\$|[_^]\{|^@\w|^:::|\]\().{0,30}/gm))
+  const raw = /.{0,30}(\\[A-Za-z(\[]|\$|[_^]\{|^@\w|^:::|\]\().{0,30}/gm;
+  for (const found of prose.textContent.matchAll(raw))
     problems.push("raw TeX or Markdown: " + found[0]);
   for (const image of document.images)
     if (!image.naturalWidth) problems.push("broken image: " + image.src);
@@ -113,9 +114,9 @@ def inspect(site, shots=None, whole=True):
         yield from (f"/{path}: {problem}" for problem in dict.fromkeys(page["problems"]))
         for link in dict.fromkeys(page["links"]) if whole else ():
             target, anchor = urldefrag(unquote(link.removeprefix(origin)))
-            if link.startswith(origin) and not (site / target).is_file():
-                if target not in pages or (anchor and anchor not in pages[target]["ids"]):
-                    yield f"/{path}: broken link to /{target}#{anchor}"
+            arrives = target in pages and (not anchor or anchor in pages[target]["ids"])
+            if link.startswith(origin) and not (arrives or (site / target).is_file()):
+                yield f"/{path}: broken link to /{target}#{anchor}"
 
 
 def main():

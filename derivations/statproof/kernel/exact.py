@@ -61,6 +61,8 @@ def _indicator(value: Number) -> Number:
     return fmpq(int(value >= 0))
 
 
+_MATRIX_OPERATIONS = {"add", "negate", "scale", "divide", "matmul", "transpose"}
+_MATRIX_OPERATIONS |= {"identity", "ones", "basis"}
 _FUNCTIONS: dict[str, Any] = {
     "power": _power,
     "indicator": _indicator,
@@ -94,16 +96,16 @@ class Instance:
         return int(self._memory[size])
 
     def value(self, node: Term, places: Mapping[Term, Any] | None = None) -> Matrix:
+        known = {**self.values, **(places or {})}
+        if missing := [leaf for leaf in core(node).free - known.keys() if not leaf.is_random]:
+            raise ShapeError(f"no value is given for {', '.join(sorted(map(str, missing)))}")
         try:
             with ctx.workprec(PRECISION):
-                return self._value(core(node), {**self.values, **(places or {})})
+                return self._value(core(node), known)
         except ZeroDivisionError:
             raise Undefined(f"{node} divides by zero or inverts a singular matrix") from None
 
     def _value(self, node: Term, known: Mapping[Term, Any]) -> Matrix:
-        if missing := node.free - known.keys():
-            if any(leaf.op != "symbol" or not leaf.data.random for leaf in missing):
-                raise ShapeError(f"no value is given for {', '.join(sorted(map(str, missing)))}")
         if node.is_random:
             return self._compute(node, known)
         key = (node, *(known[leaf] for leaf in node.free if leaf.op in POSITIONS))
@@ -127,17 +129,7 @@ class Instance:
             parts = [self._value(node.args[0], {**known, **z}) for z in self._outcomes(node)]
             return sum(parts[1:], parts[0]) / fmpq(len(parts))
         args = [self._value(arg, known) for arg in node.args]
-        if not node.is_scalar or op in (
-            "add",
-            "negate",
-            "scale",
-            "divide",
-            "matmul",
-            "transpose",
-            "identity",
-            "ones",
-            "basis",
-        ):
+        if op in _MATRIX_OPERATIONS or not node.is_scalar:
             return _checked(_matrix_operation(op, args, shape))
         return _checked(np.array([[self._scalar(node, args, known)]], dtype=object))
 

@@ -1,23 +1,17 @@
-"""Making instances: from given numbers, or at random so that the assumptions hold.
-
-Only `violation` is trusted. Whatever is drawn here is tested by it before it is used.
-"""
+"""Instances from given numbers, and whether they meet the assumptions. Trusted."""
 
 from __future__ import annotations
 
-import random
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import cycle, islice, permutations
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from statproof.kernel.calculus import core
-from statproof.kernel.exact import Instance, Matrix, Undefined, exact, filled
+from statproof.kernel.exact import Instance, exact
 from statproof.kernel.operations import Definite, Eq, Semidefinite
 from statproof.kernel.terms import (
     POSITIONS,
@@ -31,7 +25,6 @@ from statproof.kernel.terms import (
 )
 
 Values: TypeAlias = Mapping[Term, Any]
-ATTEMPTS = 200
 
 _ALLOWED = {
     "real": lambda t: True,
@@ -45,11 +38,6 @@ _ALLOWED = {
 
 def sides(relations: Sequence[Relation]) -> list[Term]:
     return [core(side) for relation in relations for side in (relation.left, relation.right)]
-
-
-def matrix_sizes(roots: Sequence[Term]) -> list[Size]:
-    shapes = (size for part in subterms(*roots) for size in part.shape)
-    return sorted({s for size in shapes for s in size.free_symbols}, key=str)
 
 
 def all_sizes(roots: Sequence[Term]) -> set[Size]:
@@ -68,7 +56,7 @@ def instance_at(values: Values) -> Instance:
     arrays = {k: np.asarray(v, dtype=object) for k, v in values.items() if k.op == "symbol"}
     if len(sizes) + len(known) + len(arrays) < len(values):
         raise ShapeError("values can be given only to sizes, symbols and indices")
-    equations = []
+    equations: list[tuple[Size, int]] = []
     for symbol, array in arrays.items():
         axes = [*symbol.data.over, *(size for size in symbol.shape if size != 1)]
         if array.ndim != len(axes):
@@ -79,13 +67,13 @@ def instance_at(values: Values) -> Instance:
         if len(rest.free_symbols) == 1:
             (unknown,) = rest.free_symbols
             roots = [length] if rest.is_Symbol else sympy.solve(rest - length, unknown)
-            sizes |= {unknown: int(root) for root in roots}
+            sizes[unknown] = max(1, *map(int, roots))
     instance = Instance(sizes, known)
     if any(instance.length(size) != length for size, length in equations):
         raise ShapeError("the shapes of the values disagree with the declared sizes")
     for symbol, array in arrays.items():
         numbers = np.array([exact(entry) for entry in array.flat], dtype=object)
-        instance.values[symbol] = numbers.reshape(_full_shape(symbol, instance))
+        instance.values[symbol] = numbers.reshape(full_shape(symbol, instance))
     return instance
 
 
@@ -104,7 +92,7 @@ def evaluate(expression: Term, values: Values) -> Any:
     return np.array(rounded).reshape(axes)[()]
 
 
-def _full_shape(symbol: Term, instance: Instance) -> tuple[int, ...]:
+def full_shape(symbol: Term, instance: Instance) -> tuple[int, ...]:
     return tuple(map(instance.length, (*symbol.data.over, *symbol.shape)))
 
 
@@ -139,134 +127,3 @@ def _structure(symbol: Term) -> list[Relation]:
         case "orthogonal":
             return [Eq(a.T @ a, make("identity", (), a.shape))]
     return []
-
-
-def draw_instances(
-    relations: Sequence[Relation], given: Sequence[Relation], example: Values
-) -> Iterator[Instance]:
-    """Seeded instances in which no two dimensions agree and the assumptions hold.
-
-    `example` steers the draw: it gives numbers for some letters, and terms for others, which
-    are evaluated in order on what has been drawn so far.
-    """
-    fixed = instance_at({k: v for k, v in example.items() if not isinstance(v, Term)})
-    derived = {k: v for k, v in example.items() if isinstance(v, Term)}
-    roots = [*sides([*relations, *given]), *map(core, derived.values())]
-    dimensions = matrix_sizes(roots)
-    ranges = sorted({s for size in all_sizes(roots) for s in size.free_symbols}, key=str)
-    free = [size for size in dimensions if size not in fixed.sizes]
-    spare = [n for n in range(2, 3 + len(dimensions)) if n not in fixed.sizes.values()]
-    generator = random.Random(0)
-    orders = list(islice(permutations(spare[: max(len(free), 2)], len(free)), 720))
-    generator.shuffle(orders)
-    for order in islice(cycle(orders), ATTEMPTS):
-        sizes = {size: generator.randint(2, 3) for size in ranges}
-        sizes |= dict(zip(free, order, strict=True)) | fixed.sizes
-        if len({sizes[size] for size in dimensions}) < len(dimensions):
-            return
-        instance = Instance(sizes, {})
-        for leaf in subterms(*roots):
-            if leaf.op == "element":
-                instance.values[leaf] = generator.randrange(instance.length(leaf.data.range))
-            elif leaf.op == "symbol":
-                instance.values[leaf] = _draw(leaf, _full_shape(leaf, instance), generator)
-        instance.values |= fixed.values
-        with suppress(Undefined):
-            for symbol, formula in derived.items():
-                instance = _with(instance, symbol, _table(instance, formula, symbol))
-            instance = _satisfying(instance, given, set(example), generator)
-            if violation(instance, given) is None:
-                yield instance
-
-
-def _with(instance: Instance, symbol: Term, value: Matrix) -> Instance:
-    return Instance(instance.sizes, {**instance.values, symbol: value})
-
-
-def _table(instance: Instance, formula: Term, symbol: Term) -> Matrix:
-    """A formula's values at all its free indices, laid out along the symbol's ranges."""
-    table = filled(_full_shape(symbol, instance), 0)
-    for places in instance.places(formula):
-        unused, where = dict(places), []
-        for size in symbol.data.over:
-            i = next((i for i in unused if i.data.range == size), None)
-            where.append(slice(None) if i is None else unused.pop(i))
-        table[tuple(where)] = instance.value(formula, places)
-    return table
-
-
-def _draw(symbol: Term, shape: tuple[int, ...], generator: random.Random) -> Matrix:
-    def number() -> fmpq:
-        match symbol.data.entries:
-            case "label" | "binary":
-                return fmpq(generator.choice((1, -1 if symbol.data.entries == "label" else 0)))
-            case "probability":
-                return fmpq(generator.randint(1, 10), 11)
-        sign = generator.choice((1, -1)) if symbol.data.entries == "real" else 1
-        return fmpq(sign * generator.randint(1, 7), generator.choice((1, 1, 2, 3)))
-
-    table = np.array([number() for _ in np.ndindex(shape)], dtype=object).reshape(shape)
-    one = np.eye(shape[-1], dtype=object)
-    for where in np.ndindex(shape[:-2]):
-        a = table[where]
-        if symbol.data.structure == "orthogonal":  # the Cayley transform
-            skew = fmpq_mat((one + a - a.T).tolist())
-            table[where] = np.array((skew.inv() * skew.transpose()).tolist(), dtype=object)
-        elif symbol.data.symmetric:
-            table[where] = a + a.T if symbol.data.structure == "symmetric" else a @ a.T + one
-    return table
-
-
-def _satisfying(
-    instance: Instance, given: Sequence[Relation], pinned: set[Term], generator: random.Random
-) -> Instance:
-    """Meet each equation, and those before it, by moving one symbol in which they are affine."""
-    equations = [assumption for assumption in given if assumption.kind == "="]
-    for k, equation in enumerate(equations):
-        if instance.truth(equation) is False:
-            movable = [
-                p for p in subterms(*sides([equation])) if p.op == "symbol" and p not in pinned
-            ]
-            generator.shuffle(movable)
-            for symbol in movable:
-                so_far = equations[: k + 1]
-                with suppress(Undefined):
-                    moved = _solved_for(symbol, instance, so_far)
-                    if moved and violation(moved, so_far) is None:
-                        instance = moved
-                        break
-            else:
-                break
-    return instance
-
-
-def _solved_for(symbol: Term, instance: Instance, equations: list[Relation]) -> Instance | None:
-    """One Newton step of least length, measured in the entries' own sizes."""
-    relevant = [equation for equation in equations if symbol in equation.free]
-
-    def residual(value: Matrix) -> Matrix:
-        at = _with(instance, symbol, value)
-        return np.concatenate(
-            [at.value(e.excess, p).ravel() for e in relevant for p in at.places(e)]
-        )
-
-    start = instance.values[symbol]
-    base, moves = residual(start), []
-    if symbol.data.entries in ("label", "binary") or not all(isinstance(r, fmpq) for r in base):
-        return None
-    for where in np.ndindex(start.shape):
-        move = filled(start.shape, 0)
-        move[where] = fmpq(1)
-        moves.append(move + move.swapaxes(-1, -2) if symbol.data.symmetric else move)
-    slopes = np.array([residual(start + move) - base for move in moves], dtype=object)
-    if not all(isinstance(slope, fmpq) for slope in slopes.flat):
-        return None
-    weighted = slopes * np.array([[abs(entry)] for entry in start.flat], dtype=object)
-    system = fmpq_mat(slopes.T.tolist()) * fmpq_mat(weighted.tolist())
-    augmented = [[*row, -r] for row, r in zip(system.tolist(), base, strict=True)]
-    reduced, rank = fmpq_mat(augmented).rref()
-    multipliers = filled((len(base) + 1,), 0)
-    for row in reduced.tolist()[:rank]:
-        multipliers[next(k for k, entry in enumerate(row) if entry != 0)] = row[-1]
-    steps = weighted @ multipliers[:-1]
-    return _with(instance, symbol, start + sum(map(np.multiply, moves, steps)))

@@ -10,10 +10,12 @@ from itertools import chain, islice
 from typing import Literal, TypeAlias
 
 from statproof.kernel.calculus import core
+from statproof.kernel.domains import require_defined
 from statproof.kernel.exact import Instance, Undefined
-from statproof.kernel.instances import Values, all_sizes, draw_instances, sides
+from statproof.kernel.instances import Values, all_sizes, sides
 from statproof.kernel.lemmas import Citation
 from statproof.kernel.rules import follows
+from statproof.kernel.sampling import draw_instances
 from statproof.kernel.scalars import Stuck
 from statproof.kernel.signs import Signs
 from statproof.kernel.terms import Operand, Relation, ShapeError, Term, relation, term
@@ -165,7 +167,7 @@ class Proof:
     def refute_twin(self) -> Outcome:
         """The same evaluation, with the twin in place of the conclusion."""
         assert self.twin is not None
-        for instance in draw_instances([self.twin], self.given, self.example):
+        for instance in draw_instances([self.twin, self.conclusion], self.given, self.example):
             with suppress(Undefined):
                 if found := counterexample(instance, self.twin):
                     return Outcome("refuted", found)
@@ -173,7 +175,8 @@ class Proof:
 
     def derive(self) -> Outcome:
         """The symbolic half of the check, alone. Raises Stuck."""
-        invertible, lemmas = [], []
+        invertible: list[Term] = []
+        lemmas: list[str] = []
         for k, assumption in enumerate(self.given):
             invertible += _defined([assumption], self.given[:k])
         for step, link in zip(self.steps, self.links, strict=True):
@@ -226,7 +229,9 @@ def _outside_expectations(relations: Sequence[Relation]) -> Iterator[Term]:
 
 def _defined(relations: Sequence[Relation], facts: Sequence[Relation]) -> list[Term]:
     signs = Signs([fact.map(core) for fact in facts])
-    return [m for r in relations for side in (r.left, r.right) for m in signs.require_defined(side)]
+    return [
+        m for r in relations for side in (r.left, r.right) for m in require_defined(side, signs)
+    ]
 
 
 def _proved(relations: list[Relation], invertible: list[Term], lemmas: list[str]) -> Outcome:

@@ -12,7 +12,7 @@ from statproof.kernel.facts import at_arbitrary_indices, instances, rewrite
 from statproof.kernel.operations import differential, tr
 from statproof.kernel.scalars import Stuck
 from statproof.kernel.search import find_certificate
-from statproof.kernel.signs import PROMISED, Signs, cases
+from statproof.kernel.signs import PROMISED, Signs
 from statproof.kernel.terms import Declaration, Relation, Term, make, subterms
 
 
@@ -50,7 +50,8 @@ def _holds(claim: Relation, facts: list[Relation]) -> bool:
 
 def _vanishes(goal: Term, facts: list[Relation]) -> bool:
     zeros = [at.excess for fact in facts if fact.kind == "=" for at in instances(fact, goal)]
-    is_definite = Signs(facts).is_definite
+    signs = Signs(facts)
+    is_definite = signs.is_definite
 
     def by_words() -> bool:
         identity = Identity(goal, zeros, is_definite)
@@ -61,7 +62,7 @@ def _vanishes(goal: Term, facts: list[Relation]) -> bool:
         return any(Entries(is_definite, cancel).is_zero(goal, zeros) for cancel in (False, True))
 
     def by_cases() -> bool:
-        split = cases(goal)
+        split = signs.cases(goal)
         return bool(split) and all(_vanishes(case, [*facts, fact]) for fact, case in split)
 
     indexed = any(part.op in ("sum", "product", "expectation") for part in subterms(goal))

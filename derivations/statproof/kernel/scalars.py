@@ -69,13 +69,13 @@ class Unknowns:
         if key not in self._functions:
             facts = {"kind_of_entries": entries, "symmetric": symmetric, "is_real": True}
             name = f"u{next(_names):08}"
-            self._functions[key] = type(Unknown)(name, (Unknown,), facts | _SIGNS[entries])
+            self._functions[key] = sympy.FunctionClass(name, (Unknown,), facts | _SIGNS[entries])
         function = self._functions[key]
         value = function(*args or (0,))
         return value / (1 + value) if function.kind_of_entries == "probability" else value
 
     def arithmetic(self, op: str, args: Sequence[Expr]) -> Expr:
-        """One of the ARITHMETIC operations. `signs.require_defined` has checked its domain."""
+        """One of the ARITHMETIC operations. `domains` has checked its domain."""
         a, b = args[0], args[-1]
         match op:
             case "divide":

@@ -1,4 +1,4 @@
-"""What is visibly positive, and so where an expression is defined. Trusted."""
+"""What is visibly positive. Trusted."""
 
 from __future__ import annotations
 
@@ -8,12 +8,11 @@ from functools import cache
 
 import sympy
 
-from statproof.kernel.calculus import core
 from statproof.kernel.entries import Entries
 from statproof.kernel.facts import instances
+from statproof.kernel.operations import Eq
 from statproof.kernel.scalars import Expr, Stuck
 from statproof.kernel.terms import (
-    BINDERS,
     Relation,
     Term,
     bind,
@@ -33,9 +32,8 @@ class Sign(IntEnum):
     POSITIVE = 2
 
 
-PROMISED = dict.fromkeys((">", "<", "definite"), Sign.POSITIVE) | dict.fromkeys(
-    (">=", "<=", "semidefinite"), Sign.NONNEGATIVE
-)
+PROMISED = dict.fromkeys((">", "<", "definite"), Sign.POSITIVE)
+PROMISED |= dict.fromkeys((">=", "<=", "semidefinite"), Sign.NONNEGATIVE)
 
 
 def _sympy_sign(value: Expr) -> Sign:
@@ -139,13 +137,13 @@ class Signs:
 
     def _known(self, node: Term) -> Iterator[Relation]:
         for fact in self.facts:
-            if fact.kind != "=" and fact.left.shape == node.shape:
+            if fact.left.shape == node.shape:
                 yield from instances(fact, node)
 
     def _by_facts(self, node: Term) -> Sign:
-        known = [
-            (fact.excess, PROMISED[fact.kind]) for fact in self._known(node) if fact.kind != "!="
-        ]
+        known = [(f.excess, PROMISED[f.kind]) for f in self._known(node) if f.kind in PROMISED]
+        zeros = [f.excess for f in self._known(node) if f.kind == "=" and node.is_scalar]
+        known += [(side, Sign.NONNEGATIVE) for zero in zeros for side in (zero, -zero)]
         if not node.is_scalar:
             key = self.entries.words.key
             return max(
@@ -164,7 +162,7 @@ class Signs:
         return best
 
     def _by_cases(self, node: Term) -> Sign:
-        split = [Signs([*self.facts, fact]).of(case) for fact, case in cases(node)]
+        split = [Signs([*self.facts, fact]).of(case) for fact, case in self.cases(node)]
         return min(split, default=Sign.UNKNOWN)
 
     def is_nonzero(self, node: Term) -> bool:
@@ -185,63 +183,26 @@ class Signs:
         except Stuck:
             return False
 
-    def require_defined(self, root: Term) -> list[Term]:
-        """Check each divisor, logarithm and power. Returns the matrices assumed invertible."""
-        assumed: dict[Term, Term] = {}
+    def cases(self, node: Term) -> list[tuple[Relation, Term]]:
+        """The term in cases that cover everything, if it has an indicator or a ±1 label."""
+        for part in subterms(node):
+            if part.is_random or any(leaf.op not in ("symbol", "element") for leaf in part.free):
+                continue
+            if part.op == "indicator":
+                split = self._sides_of_zero(part.args[0])
+            elif _is_label(part):
+                split = [(Eq(part, value), value) for value in (1, -1)]
+            else:
+                continue
+            return [(fact, replace(node, part, term(value))) for fact, value in split]
+        return []
 
-        @cache
-        def visit(node: Term) -> None:
-            if node.op in BINDERS:
-                return visit(opened(node, fresh(node.args[0])))
-            for part in node.args[:1] if node.op == "notation" else node.args:
-                visit(part)
-            if node.op in ("differential", "gradient"):
-                visit(core(node))
-            elif node.op == "inverse" and not self.is_definite(core(node.args[0])):
-                assumed.setdefault(core(node.args[0]), node.args[0])
-            elif node.args and (problem := self._domain_problem(node)):
-                raise Stuck(f"{node} may be undefined: {problem}")
-            return None
-
-        visit(root)
-        return list(assumed.values())
-
-    def _domain_problem(self, node: Term) -> str | None:
-        if node.op not in ("divide", "log", "power", "binomial"):
-            return None
-        a, b = core(node.args[0]), core(node.args[-1])
-        if node.op == "divide":
-            return None if self.is_nonzero(b) else "the divisor is not declared non-zero"
-        if node.op == "binomial":
-            return None if self._is_natural(a) and self._is_natural(b) else "it needs whole numbers"
-        if node.op == "power":
-            exponent = self.entries.scalar(b)
-            if self._is_natural(b) or (exponent.is_integer and self.is_nonzero(a)):
-                return None
-            if exponent.is_positive and self.of(a):
-                return None
-        return (
-            None if self.of(a) == Sign.POSITIVE else f"{node.args[0]} is not known to be positive"
-        )
-
-    def _is_natural(self, node: Term) -> bool:
-        value = self.entries.scalar(node)
-        return bool(value.is_integer and value.is_nonnegative)
-
-
-def cases(node: Term) -> list[tuple[Relation, Term]]:
-    """The term in two cases that cover everything, if it has an indicator or a ±1 label."""
-    for part in subterms(node):
-        if part.is_random or any(leaf.op not in ("symbol", "element") for leaf in part.free):
-            continue
-        if part.op == "indicator":
-            split = [(part.args[0] >= 0, 1), (part.args[0] < 0, 0)]
-        elif _is_label(part):
-            split = [(Relation(part, "=", term(value)), value) for value in (1, -1)]
-        else:
-            continue
-        return [(fact, replace(node, part, term(value))) for fact, value in split]
-    return []
+    def _sides_of_zero(self, test: Term) -> list[tuple[Relation, int]]:
+        """What may be true of an indicator's argument, and the indicator's value then."""
+        if self.of(-test) == Sign.POSITIVE:
+            return [(test < 0, 0)]
+        at_least = Eq(test, 0) if self.of(-test) else test >= 0
+        return [(at_least, 1)] if self.of(test) else [(at_least, 1), (test < 0, 0)]
 
 
 def _is_label(node: Term) -> bool:

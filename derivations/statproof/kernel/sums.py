@@ -8,7 +8,6 @@ by linearity and a change of order become the same sympy expression.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import chain, groupby, permutations, product
 
 import sympy
@@ -89,7 +88,8 @@ def _factors(value: Expr) -> list[Expr]:
 def monomials(value: Expr, mark: Expr) -> Iterator[tuple[Expr, Ranges]]:
     """Terms that add up to `value`, each once it is summed over its own fresh variables."""
     for part in _multiplied_out(value, mark):
-        body, ranges = sympy.S.One, {}
+        body = sympy.S.One
+        ranges: Ranges = {}
         for factor in _factors(part):
             if isinstance(factor, Total) and factor.has(mark):
                 bound = dict(zip(factor.args[2::2], factor.args[3::2], strict=True))
@@ -171,7 +171,6 @@ def expectation(value: Expr) -> Expr:
     return result
 
 
-@cache
 def _moment(random: Expr) -> Expr:
     factors = _factors(random) if random != 1 else []
     if len(factors) > 2 or not all(isinstance(factor, Noise) for factor in factors):

@@ -86,7 +86,7 @@ class Term:
     def is_scalar(self) -> bool:
         return self.shape == SCALAR
 
-    @property
+    @cached_property
     def is_random(self) -> bool:
         return any(leaf.op == "symbol" and leaf.data.random for leaf in self.free)
 
@@ -185,7 +185,8 @@ class Relation:
     @property
     def excess(self) -> Term:
         """The larger side minus the smaller."""
-        return self.right - self.left if self.kind[0] == "<" else self.left - self.right
+        large, small = (self.right, self.left) if self.kind[0] == "<" else (self.left, self.right)
+        return large if small is term(0, small.shape) else large - small
 
     @property
     def free(self) -> frozenset[Term]:

@@ -109,7 +109,7 @@ def _print(node: Term) -> tuple[str, int]:
             return f"{tex(a)} - {_at_least(BIG, b.args[0])}", SUM
         case "add":
             right = tex(b)
-            return f"{tex(a)} {right if right.startswith('-') else '+ ' + right}", SUM
+            return f"{tex(a)} {'- ' + right[1:] if right.startswith('-') else '+ ' + right}", SUM
         case "negate":
             return f"-{_at_least(BIG, a)}", SUM
         case "scale" | "matmul":

@@ -5,70 +5,15 @@ from __future__ import annotations
 import re
 import unicodedata
 
-_SYMBOLS = dict(
-    pair.split("=", 1)
-    for pair in [
-        "top=ᵀ",
-        "ge=≥",
-        "le=≤",
-        "ne=≠",
-        "succ=≻",
-        "succeq=⪰",
-        "mid=|",
-        "cdot=·",
-        "times=×",
-        "ldots=…",
-        "dots=…",
-        "cdots=…",
-        "sum=Σ",
-        "prod=Π",
-        "int=∫",
-        "iint=∬",
-        "nabla=∇",
-        "partial=∂",
-        "lvert=|",
-        "rvert=|",
-        "lVert=‖",
-        "rVert=‖",
-        "|=‖",
-        "sim=~",
-        "in=∈",
-        "perp=⊥",
-        "propto=∝",
-        "approx=≈",
-        "to=→",
-        "infty=∞",
-        "otimes=⊗",
-        "langle=⟨",
-        "rangle=⟩",
-        "pm=±",
-        "star=*",
-        "forall=∀",
-        "dagger=†",
-        "Rightarrow=⇒",
-        "implies=⇒",
-        "iff=⇔",
-        "subseteq=⊆",
-        "ell=ℓ",
-        "varepsilon=ε",
-        "varphi=φ",
-        "geq=≥",
-        "leq=≤",
-        "neq=≠",
-        "odot=⊙",
-        "{={",
-        "}=}",
-        "left=",
-        "right=",
-        "big=",
-        "Big=",
-        "bigl=",
-        "bigr=",
-        "!=",
-        "textstyle=",
-        "displaystyle=",
-    ]
-) | dict.fromkeys((",", ";", " ", "quad", "qquad"), " ")
+_NAMES = r"""
+    top=ᵀ ge=≥ le=≤ ne=≠ geq=≥ leq=≤ neq=≠ succ=≻ succeq=⪰ mid=| cdot=· times=× pm=± star=*
+    ldots=… dots=… cdots=… sum=Σ prod=Π int=∫ iint=∬ nabla=∇ partial=∂ infty=∞ otimes=⊗ odot=⊙
+    lvert=| rvert=| lVert=‖ rVert=‖ |=‖ langle=⟨ rangle=⟩ {={ }=} sim=~ in=∈ perp=⊥ propto=∝
+    approx=≈ to=→ Rightarrow=⇒ implies=⇒ iff=⇔ forall=∀ subseteq=⊆ dagger=† ell=ℓ varepsilon=ε
+    varphi=φ left= right= big= Big= bigl= bigr= != textstyle= displaystyle=
+"""
+_SYMBOLS = dict(pair.split("=", 1) for pair in _NAMES.split())
+_SYMBOLS |= dict.fromkeys((",", ";", " ", "quad", "qquad"), " ")
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
 _FONTS = ("operatorname", "mathrm", "mathbf", "mathbb", "mathcal", "boldsymbol", "text", "mathsf")
 _SCRIPTS = {

@@ -73,7 +73,9 @@ class Words:
     def __init__(self, alphabet: Alphabet, rules: Mapping[Word, Poly] | None = None) -> None:
         self.alphabet, self.rules = alphabet, rules or {}
         self.plain = Words(alphabet) if rules else self
-        self.poly, self.normal, self.closed = map(cache, (self._poly, self._normal, self._closed))
+        self.poly = cache(self._poly)
+        self.normal = cache(self._normal)
+        self.closed = cache(self._closed)
 
     def scalar(self, node: Term) -> Expr:
         return self.poly(node).get((), sympy.S.Zero)

@@ -10,6 +10,7 @@ import html
 import io
 import re
 import runpy
+from typing import Any
 
 import matplotlib
 from cycler import cycler
@@ -18,7 +19,7 @@ from matplotlib.figure import Figure
 from statproof.site.page import ROOT, Page, element
 
 COLOURS = ("#3b82d6", "#e0762b", "#2fa36b", "#c25aa8", "#8a8f98", "#c9a400")  # legible on both
-STYLE = {
+STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.top": False,
     "axes.spines.right": False,

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from statproof import catalogue
 from statproof.checks import STRENGTHS
@@ -106,7 +107,7 @@ def coverage(page: Page, notes: str) -> str:
 
 def legend(_: Page, which: str) -> str:
     """`@legend verdict` or `@legend strength`: what each label means."""
-    meanings = {"verdict": VERDICTS, "strength": STRENGTHS}[which]
+    meanings: Mapping[Any, str] = VERDICTS if which == "verdict" else STRENGTHS
     return _table(
         [which, "meaning"], ([f"`{name}`", meaning] for name, meaning in meanings.items())
     )

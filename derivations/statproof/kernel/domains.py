@@ -1,0 +1,54 @@
+"""Where an expression is defined. Trusted."""
+
+from __future__ import annotations
+
+from functools import cache
+
+from statproof.kernel.calculus import core
+from statproof.kernel.scalars import Stuck
+from statproof.kernel.signs import Sign, Signs
+from statproof.kernel.terms import BINDERS, Term, fresh, opened
+
+
+def require_defined(root: Term, signs: Signs) -> list[Term]:
+    """Check each divisor, logarithm and power. Returns the matrices assumed invertible."""
+    assumed: dict[Term, Term] = {}
+
+    @cache
+    def visit(node: Term) -> None:
+        if node.op in BINDERS:
+            return visit(opened(node, fresh(node.args[0])))
+        for part in node.args[:1] if node.op == "notation" else node.args:
+            visit(part)
+        if node.op in ("differential", "gradient"):
+            visit(core(node))
+        elif node.op == "inverse" and not signs.is_definite(core(node.args[0])):
+            assumed.setdefault(core(node.args[0]), node.args[0])
+        elif node.args and (problem := _problem(node, signs)):
+            raise Stuck(f"{node} may be undefined: {problem}")
+        return None
+
+    visit(root)
+    return list(assumed.values())
+
+
+def _problem(node: Term, signs: Signs) -> str | None:
+    if node.op not in ("divide", "log", "power", "binomial"):
+        return None
+    a, b = core(node.args[0]), core(node.args[-1])
+    if node.op == "divide":
+        return None if signs.is_nonzero(b) else "the divisor is not declared non-zero"
+    if node.op == "binomial":
+        return None if _is_natural(a, signs) and _is_natural(b, signs) else "it needs whole numbers"
+    if node.op == "power":
+        exponent = signs.entries.scalar(b)
+        if _is_natural(b, signs) or (exponent.is_integer and signs.is_nonzero(a)):
+            return None
+        if exponent.is_positive and signs.of(a):
+            return None
+    return None if signs.of(a) == Sign.POSITIVE else f"{node.args[0]} is not known to be positive"
+
+
+def _is_natural(node: Term, signs: Signs) -> bool:
+    value = signs.entries.scalar(node)
+    return bool(value.is_integer and value.is_nonnegative)
