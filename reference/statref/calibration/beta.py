@@ -1,0 +1,150 @@
+"""Two parametric calibrators: Platt's logistic curve, and the beta map."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit, xlog1py, xlogy
+
+from statref import _validation as valid
+from statref._validation import Array
+from statref.calibration._inputs import class_numbers, clipped, unit_scores
+from statref.classification import fit_logistic
+from statref.errors import NoAnswer
+
+__all__ = ["BetaFit", "PlattFit", "beta_map", "fit_beta", "fit_platt"]
+
+
+@dataclass(frozen=True)
+class PlattFit:
+    r"""The map $\sigma(\text{slope} \cdot s + \text{intercept})$.
+
+    `gradient_norm` is that of the logistic fit behind it.
+    """
+
+    slope: float
+    intercept: float
+    gradient_norm: float
+
+    def predict(self, scores: ArrayLike) -> Array:
+        """The calibrated probability of each score."""
+        with np.errstate(over="ignore"):  # infinite log odds are a probability of 0 or 1
+            return expit(self.slope * valid.vector("scores", scores) + self.intercept)
+
+
+def fit_platt(scores: ArrayLike, labels: ArrayLike) -> PlattFit:
+    r"""Logistic regression of the labels on the score, by maximum likelihood (S194, S195).
+
+    The score is used as it is, so 0 and 1 are scores like any other. The labels are not
+    smoothed, and the slope may be negative.
+
+    Args:
+        scores: Any real numbers, of shape (n,).
+        labels: 0 or 1, of shape (n,).
+
+    Raises:
+        NoAnswer: The labels are all alike, or a threshold on the score separates them.
+
+    Examples:
+        >>> fit_platt([0, 0, 0, 1, 1, 1], [0, 0, 1, 0, 1, 1]).predict([0, 0.5, 1]).round(4)
+        array([0.3333, 0.5   , 0.6667])
+    """
+    scores = valid.vector("scores", scores)
+    labels = class_numbers(labels, len(scores))
+    _require_overlap(scores, labels)
+    _require_overlap(-scores, labels)
+    fit = fit_logistic(scores, labels)
+    return PlattFit(float(fit.coef[0]), float(fit.intercept), fit.gradient_norm)
+
+
+def beta_map(q: ArrayLike, a: float, b: float, c: float) -> Array:
+    r"""$\beta_{a,b,c}(q) = \sigma(a \log q - b \log(1 - q) + c)$ (S192).
+
+    At $q = 0$ and $q = 1$ it takes its limits. It is the identity at $(1, 1, 0)$.
+
+    Args:
+        q: Numbers in [0, 1], of any shape.
+        a: How steeply it leaves 0; not negative.
+        b: How steeply it reaches 1; not negative.
+        c: The shift of the log odds.
+
+    Examples:
+        >>> beta_map([0, 0.5, 1], a=2, b=1, c=0).round(4)
+        array([0.    , 0.3333, 1.    ])
+    """
+    q = valid.probabilities("q", q)
+    a, b, c = valid.nonnegative("a", a), valid.nonnegative("b", b), valid.number("c", c)
+    with np.errstate(over="ignore"):
+        return expit(xlogy(a, q) - xlog1py(b, -q) + c)
+
+
+@dataclass(frozen=True)
+class BetaFit:
+    """The parameters `a`, `b` and `c` of a beta map.
+
+    `kkt_residual` is the steepest slope of the mean log loss along any one parameter, in a
+    direction that a, b ≥ 0 allows. It is zero at the optimum and only there.
+    """
+
+    a: float
+    b: float
+    c: float
+    kkt_residual: float
+
+    def predict(self, scores: ArrayLike) -> Array:
+        """The calibrated probability of each score in [0, 1], clipped as in the fit."""
+        return beta_map(clipped(unit_scores("scores", scores)), self.a, self.b, self.c)
+
+
+def fit_beta(scores: ArrayLike, labels: ArrayLike) -> BetaFit:
+    r"""Maximise the likelihood of $\sigma(a \log s - b \log(1 - s) + c)$ over $a, b \ge 0$ (S185).
+
+    This is logistic regression on two features. At the optimum each of $a$ and $b$ is either
+    zero or free, so all four cases are fitted, and the best that obeys the constraints is kept.
+    Scores are first clipped to $[2^{-52}, 1 - 2^{-52}]$, which gives 0 and 1 finite logarithms.
+
+    Args:
+        scores: Numbers in [0, 1], of shape (n,).
+        labels: 0 or 1, of shape (n,).
+
+    Raises:
+        NoAnswer: The labels are all alike, or no negative scores higher than a positive.
+
+    Examples:
+        >>> fit = fit_beta([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], [1, 1, 0, 1, 0, 1, 0, 0])
+        >>> fit.a, fit.b, fit.c  # the scores point the wrong way, so the best map ignores them
+        (0.0, 0.0, 0.0)
+    """
+    scores = clipped(unit_scores("scores", scores))
+    labels = class_numbers(labels, len(scores))
+    _require_overlap(scores, labels)
+    features = np.column_stack([np.log(scores), -np.log1p(-scores), np.ones(len(scores))])
+
+    def log_loss(abc: Array) -> float:
+        return np.logaddexp(0, (1 - 2 * labels) * (features @ abc)).mean()
+
+    candidates = [np.array([0, 0, np.log(labels.sum() / (1 - labels).sum())])]
+    for free in ([0], [1], [0, 1]):
+        with suppress(NoAnswer):  # then the optimum, which exists, is in another case
+            fit, abc = fit_logistic(features[:, free], labels), np.zeros(3)
+            abc[free], abc[2] = fit.coef, fit.intercept
+            candidates.append(abc)
+    best = min((abc for abc in candidates if abc[:2].min() >= 0), key=log_loss)
+
+    gradient = features.T @ (expit(features @ best) - labels) / len(labels)
+    blocked = np.append(best[:2] == 0, False) & (gradient > 0)
+    a, b, c = best.tolist()
+    return BetaFit(a, b, c, kkt_residual=float(abs(gradient[~blocked]).max()))
+
+
+def _require_overlap(scores: Array, labels: NDArray[np.int64]) -> None:
+    """Refuse data that a rising curve fits better and better as it steepens into a step."""
+    if labels.min() == labels.max():
+        raise NoAnswer(f"every label is {labels[0]}, so the likelihood has no maximum")
+    if scores.min() < scores.max() and scores[labels == 0].max() <= scores[labels == 1].min():
+        raise NoAnswer(
+            "a threshold on the scores separates the labels, so the likelihood has no maximum"
+        )
