@@ -1,0 +1,92 @@
+"""Released libraries as implementations. Every module here is searched for `Adapter`s.
+
+An adapter imports its library inside its function, so that none is needed until it is asked for.
+"""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+from statref.errors import InvalidInput
+from statref.oracle.problem import find_problem
+from statref.oracle.truth import Values
+
+DISTRIBUTIONS = {"sklearn": "scikit-learn"}  # where it differs from the name that is imported
+
+
+@dataclass(frozen=True)
+class Adapter:
+    """One library's way of solving one problem.
+
+    Attributes:
+        function: From the problem's inputs and options, as keywords, to outputs.
+        problem: The problem's name.
+        library: The name under which the library is imported.
+        uses: The class or function that it calls.
+        remark: What a fair reader of the conformance table should know.
+        only: The values that it supports, for any option of which it does not support all.
+        float32: Whether the library takes float32 inputs and is expected to pass with them.
+        accuracy: What it can reach at its tightest settings, if that is less than is asked.
+    """
+
+    function: Callable[..., Values]
+    problem: str
+    library: str
+    uses: str
+    remark: str = ""
+    only: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    float32: bool = True
+    accuracy: float | None = None
+
+    def supports(self, options: Mapping[str, str]) -> bool:
+        return all(options[name] in values for name, values in self.only.items())
+
+
+def adapts(
+    problem: str, library: str, uses: str, **details: Any
+) -> Callable[[Callable[..., Values]], Adapter]:
+    """Declare the decorated function an `Adapter`."""
+    return lambda function: Adapter(function, problem, library, uses, **details)
+
+
+@cache
+def all_adapters() -> list[Adapter]:
+    names = [module.name for module in pkgutil.iter_modules(__path__)]
+    modules = [importlib.import_module(f"{__name__}.{name}") for name in names]
+    found = [v for module in modules for v in vars(module).values() if isinstance(v, Adapter)]
+    return sorted(found, key=lambda adapter: (adapter.library, adapter.problem))
+
+
+def find_adapter(problem: str, library: str) -> Adapter:
+    """The adapter, once its library is known to import."""
+    available = {a.library: a for a in all_adapters() if a.problem == problem}
+    if library not in available:
+        others = ", ".join(available) or "none"
+        raise InvalidInput(f"{problem} has no adapter for {library!r}; it has {others}")
+    try:
+        importlib.import_module(library)
+    except ImportError:
+        name = DISTRIBUTIONS.get(library, library)
+        raise InvalidInput(f"{name} is not installed; `pip install {name}` adds it") from None
+    return available[library]
+
+
+def adapter(problem: str, library: str, **options: str) -> Callable[..., Values]:
+    """A released library as an implementation, at tight solver tolerances.
+
+    Args:
+        problem: One of `problem_names()`.
+        library: "sklearn", "scipy", "statsmodels" or "networkx".
+        **options: The conventions that it is to follow.
+    """
+    options = find_problem(problem).read_options(options)
+    found = find_adapter(problem, library)
+    if not found.supports(options):
+        limits = "; ".join(f"{name} = {', '.join(v)}" for name, v in found.only.items())
+        raise InvalidInput(f"{found.uses} supports only {limits}")
+    return partial(found.function, **options)

@@ -1,0 +1,75 @@
+r"""The soft-margin SVM in exact rationals, by an active-set method on its dual.
+
+With $w = \frac12\sum_i \lambda_i y_i x_i$, $\sum_i \lambda_i y_i = 0$ and $0 \le \lambda \le C$,
+the answer is optimal if every margin above 1 has $\lambda_i = 0$ and every margin below 1 has
+$\lambda_i = C$. The method stops only when that holds exactly.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from statref.oracle.truths._arrays import Numbers, Undecided, rational, solve, times
+
+MOST_STEPS_A_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Machine:
+    """The coefficients are unique. The intercept and the multipliers are one choice."""
+
+    coef: Numbers
+    intercept: fmpq
+    multipliers: Numbers
+    intercepts: tuple[fmpq | None, fmpq | None]  # the optimal interval; None is no limit
+
+
+def svm(X: Numbers, y: Numbers, slack_weight: fmpq) -> Machine:
+    """Labels are ±1."""
+    A = y[:, None] * X
+    multipliers, intercept = rational(np.zeros(len(y))), fmpq(int(y[0]))
+    held = [0]  # affinely independent points, kept at a margin of exactly 1
+    entering, stalled = None, False
+    for _ in range(MOST_STEPS_A_SAMPLE * len(y)):
+        coef = times(A.T, multipliers) / 2
+        shortfall = 1 - times(A, coef) - y * intercept
+        may_rise, may_fall = multipliers < slack_weight, multipliers > 0
+        wrong = np.flatnonzero((shortfall > 0) & may_rise | (shortfall < 0) & may_fall)
+        if not len(wrong):
+            on_margin = intercept + y * shortfall
+            below = on_margin[np.where(y > 0, may_rise, may_fall)]
+            above = on_margin[np.where(y > 0, may_fall, may_rise)]
+            interval = max(below, default=None), min(above, default=None)
+            return Machine(coef, intercept, multipliers, interval)
+        if entering not in wrong:  # after a step of no length, Bland's rule guards against cycles
+            entering = wrong[0 if stalled else abs(shortfall[wrong]).argmax()]
+        if not held:
+            held, intercept = [entering], intercept + y[entering] * shortfall[entering]
+            continue
+        moving = [*held, entering]
+        rates, drift = _direction(A[moving], y[moving], 1 if shortfall[entering] > 0 else -1)
+        closing = A[entering] @ times(A[moving].T, rates) / 2 + y[entering] * drift
+        length, blocker = min(
+            (((slack_weight if rate > 0 else 0) - multipliers[i]) / rate, i)
+            for i, rate in zip(moving, rates, strict=True)
+            if rate
+        )
+        if closing and shortfall[entering] / closing <= length:
+            length, held = shortfall[entering] / closing, moving
+        else:
+            held = [i for i in held if i != blocker]
+        multipliers[moving] += rates * length
+        intercept, stalled = intercept + drift * length, length == 0
+    raise Undecided("the active set did not settle")
+
+
+def _direction(A: Numbers, y: Numbers, sign: int) -> tuple[Numbers, fmpq]:
+    """How the multipliers and the intercept must move with the last multiplier, so that the
+    other points keep their margins and the classes stay in balance."""
+    system = np.vstack([np.column_stack([times(A[:-1], A.T) / 2, y[:-1]]), [*y, 0]])
+    system = rational(system)
+    rates = solve(np.delete(system, -2, axis=1), -sign * system[:, -2])
+    return np.append(rates[:-1], fmpq(sign)), rates[-1]

@@ -1,0 +1,28 @@
+"""The verdicts."""
+
+from __future__ import annotations
+
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    """How a case or a run ended, from the gravest down. Only `PASSED` passes."""
+
+    TIMED_OUT = "timed out"
+    EXITED = "exited"
+    NOISE = "broke the protocol"
+    MISSING = "gave no reply"
+    MALFORMED = "malformed answer"
+    WRONG = "wrong"
+    CONVENTION = "another convention"
+    CRASHED = "crashed"
+    ANSWERED = "answered where no answer exists"
+    REFUSED = "refused a valid input"
+    INACCURATE = "inaccurate"
+    UNDECIDED = "undecided"
+    PASSED = "passed"
+
+    @property
+    def rank(self) -> int:
+        """0 for the gravest."""
+        return list(Verdict).index(self)

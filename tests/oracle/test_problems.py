@@ -1,0 +1,145 @@
+"""What every problem, adapter and member of the zoo must satisfy. New ones are picked up."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+from statref import oracle
+from statref.oracle.adapters import all_adapters
+from statref.oracle.asking import Reply
+from statref.oracle.cases import Task, replayed, seeded
+from statref.oracle.causes import candidates, explain
+from statref.oracle.judging import assess
+from statref.oracle.problem import certify, find_problem
+from statref.oracle.truth import Truth
+from tests.oracle.zoo import RIGHT, WRONG
+
+LONG = settings().max_examples > 100  # --hypothesis-profile=long
+SEEDS = range(20 if LONG else 1)
+NAMES = oracle.problem_names()
+
+
+def conventions(name):
+    options = find_problem(name).options
+    return [dict(zip(options, values, strict=True)) for values in product(*options.values())]
+
+
+def label(value):
+    return "-".join(value.values()) if isinstance(value, dict) else None
+
+
+every_convention = pytest.mark.parametrize(
+    ("name", "options"), [(n, options) for n in NAMES for options in conventions(n)], ids=label
+)
+
+
+def passes(name, function, options, *, level="basic", float32=False, accuracy=None):
+    for seed, dtype in product(SEEDS, ["float64", "float32"][: 1 + float32]):
+        asked = accuracy if dtype == "float64" else None
+        oracle.check(
+            name, function, level=level, seed=seed, dtype=dtype, accuracy=asked, **options
+        ).assert_ok()
+
+
+@every_convention
+def test_our_reference_passes_at_hard(name, options):
+    passes(name, oracle.reference(name, **options), options, level="hard", float32=LONG)
+
+
+@every_convention
+def test_the_truth_is_complete_and_passes_whole_or_in_part(name, options):
+    task = Task.of(name, options)
+    for case in seeded(task, "hard", 0)[:: 1 if LONG else 3]:
+        assert not isinstance(case.truth, oracle.Undecided), case.id
+        if isinstance(case.truth, Truth):
+            values = case.truth.values
+            assert list(values) == list(task.problem.outputs)
+            for part in [values, *({key: value} for key, value in values.items())]:
+                outcome = assess(case, Reply(part))
+                assert outcome.ok, (case.id, outcome.detail)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_output_is_caught_alone_when_slightly_off(name):
+    """By 0.1% if it is real, and by one if it is whole. Only one entry is moved."""
+    cases = [c for c in seeded(Task.of(name, {}), "basic", 0) if isinstance(c.truth, Truth)]
+
+    def moved(value):
+        array = np.array(value)
+        at = np.unravel_index(abs(array.astype(float)).argmax(), array.shape)
+        old = array[at]
+        array[at] = {"f": old * 1.001, "b": not old}.get(array.dtype.kind, old + 1)
+        return array
+
+    for key in find_problem(name).outputs:
+        caught = [not assess(c, Reply({key: moved(c.truth.values[key])})).ok for c in cases]
+        assert np.mean(caught) >= 0.5, key
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_basic_cases_tell_every_neighbour_apart(name):
+    task = Task.of(name, {})
+
+    def reply(match, case):
+        try:
+            rule = match.neighbour or task.problem
+            return Reply(certify(rule.truth, case.inputs, match.options).values)
+        except oracle.NoAnswer:
+            return Reply(no_answer=True)
+
+    simple = [m for m in candidates(task) if not m.neighbour or m.options == task.options]
+    for seed, match in product(SEEDS, simple):
+        outcomes = [assess(case, reply(match, case)) for case in seeded(task, "basic", seed)]
+        assert explain(task, outcomes) == match, (seed, str(match))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_problem_is_described_and_its_cases_replay(name):
+    task = Task.of(name, {})
+    problem = task.problem
+    assert problem.name == name
+    assert problem.families[0].level == "basic" and problem.families[-1].level == "hard"
+    assert all(family.about for family in problem.families)
+    assert len({family.name for family in problem.families}) == len(problem.families)
+    for case in {case.family: case for case in seeded(task, "hard", 0)}.values():
+        np.testing.assert_equal(replayed(task, case.id).inputs, case.inputs)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_zoo_has_one_right_and_three_wrong_implementations(name):
+    assert sum(specimen.problem == name for specimen in RIGHT) >= 1
+    assert sum(specimen.problem == name for specimen in WRONG) >= 3
+
+
+@pytest.mark.parametrize("specimen", RIGHT, ids=str)
+def test_no_false_alarm(specimen):
+    passes(specimen.problem, specimen.function, specimen.options, float32=specimen.float32)
+
+
+@pytest.mark.parametrize("peer", all_adapters(), ids=lambda a: f"{a.problem}-{a.library}")
+def test_no_false_alarm_on_a_peer(peer):
+    pytest.importorskip(peer.library)
+    for options in filter(peer.supports, conventions(peer.problem)):
+        function = oracle.adapter(peer.problem, peer.library, **options)
+        passes(peer.problem, function, options, float32=peer.float32, accuracy=peer.accuracy)
+
+
+@pytest.mark.parametrize("specimen", WRONG, ids=str)
+def test_a_wrong_implementation_is_caught(specimen):
+    for seed in SEEDS[:5]:
+        report = oracle.check(
+            specimen.problem,
+            specimen.function,
+            level="hard" if specimen.family else "basic",
+            seed=seed,
+            shrink=False,
+            **specimen.options,
+        )
+        if specimen.family:
+            assert all(o.ok for o in report.outcomes if o.case.family.level == "basic"), report
+            assert report.families[specimen.family][specimen.verdict], report
+        else:
+            assert report.verdict == specimen.verdict, report
+            assert specimen.cause in report.cause, report
