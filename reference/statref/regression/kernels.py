@@ -7,10 +7,8 @@ and those of `Z`. No kernel matrix may have more than $2^{28}$ entries, which is
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import combinations_with_replacement
 from typing import TypeAlias
 
 import numpy as np
@@ -22,7 +20,8 @@ from statref import _validation as valid
 from statref._validation import Array
 from statref.errors import InvalidInput
 from statref.gaussian._algebra import finite, quietly
-from statref.regression.bayesian import BayesianFit, fit_bayesian_regression
+from statref.regression._polynomial_kernel import fit_long, monomials, multiplicities
+from statref.regression.bayesian import fit_bayesian_regression
 
 __all__ = [
     "Kernel",
@@ -36,8 +35,9 @@ __all__ = [
 
 Kernel: TypeAlias = Callable[[Array, Array], Array]
 
-SWAMPED = 1e5  # tr K over the penalty, past which the rounding of K costs five digits or more
-MOST_FEATURES = 2000  # for which the primal form is worth its time
+MOST_DEGREE = 1000  # a little higher, and the binomial coefficients overflow
+MOST_FEATURES = 2000  # for which the primal form of the linear kernel is worth its time
+SWAMPED = 1e6  # tr K over the penalty, past which the rounding of K may cost six digits
 LEAST_PIVOT = 1e-12  # as a share of its diagonal entry: below it, fewer than four digits are left
 
 
@@ -59,10 +59,6 @@ class LinearKernel:
         r"""$\phi(x) = x$ for each row of `X`."""
         return valid.samples("X", X).copy()
 
-    def n_features(self, dimension: int) -> int:
-        r"""The length of $\phi(x)$, which is $d$."""
-        return valid.integer("dimension", dimension, 1)
-
 
 @dataclass(frozen=True)
 class PolynomialKernel:
@@ -77,7 +73,7 @@ class PolynomialKernel:
     degree: int
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "degree", valid.integer("degree", self.degree))
+        object.__setattr__(self, "degree", valid.integer("degree", self.degree, 0, MOST_DEGREE))
 
     @quietly
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
@@ -90,29 +86,15 @@ class PolynomialKernel:
     def features(self, X: ArrayLike) -> Array:
         r"""The $\phi(x)$ with $\phi(x)^\top\phi(z) = k(x, z)$, for each row of `X`.
 
-        It holds every monomial up to degree $b$, lowest first, each times the square root of the
-        number of times that it arises when $(1 + x_1z_1 + \dots + x_dz_d)^b$ is multiplied out.
+        It holds all $\binom{d + b}{b}$ monomials up to degree $b$, lowest first. Each is times the
+        square root of the number of times that it arises when
+        $(1 + x_1z_1 + \dots + x_dz_d)^b$ is multiplied out.
         """
         X = valid.samples("X", X)
         (n, d), b = X.shape, self.degree
-        valid.fits_in_memory("the features of X at this degree", n * self.n_features(d))
-        factors, Phi = np.column_stack([np.ones(n), X]), np.empty((n, self.n_features(d)))
-        for column, chosen in enumerate(combinations_with_replacement(range(d + 1), b)):
-            Phi[:, column] = _root_multinomial(chosen) * factors[:, list(chosen)].prod(axis=1)
-        return finite("a feature of X at this degree", Phi)
-
-    def n_features(self, dimension: int) -> int:
-        r"""The length of $\phi(x)$, which is $\binom{d + b}{b}$."""
-        return math.comb(valid.integer("dimension", dimension, 1) + self.degree, self.degree)
-
-
-def _root_multinomial(chosen: tuple[int, ...]) -> float:
-    """The square root of the number of orders in which these factors can be chosen."""
-    repeats = math.prod(map(math.factorial, Counter(chosen).values()))
-    orders = math.factorial(len(chosen)) // repeats
-    if orders.bit_length() > 1023:
-        raise InvalidInput(f"degree {len(chosen)} has coefficients that overflow float64")
-    return math.sqrt(orders)
+        valid.fits_in_memory("the features of X at this degree", n * math.comb(d + b, b))
+        weights = np.sqrt(valid.array("a coefficient at this degree", multiplicities(d, b)))
+        return finite("a feature of X at this degree", weights * monomials(X, b))
 
 
 @dataclass(frozen=True)
@@ -187,15 +169,14 @@ class KernelRidgeFit:
     kernel: Kernel
     X: Array
     dual_coef: Array
-    _primal: tuple[Callable[[Array], Array], BayesianFit] | None = field(default=None, repr=False)
+    _careful: Callable[[Array], Array] | None = field(default=None, repr=False)
 
     @quietly
     def predict(self, X: ArrayLike) -> Array:
         """The value of $f$ at each row of `X`, which has shape (m, d)."""
         X = valid.samples("X", X, columns=self.X.shape[1])
-        if self._primal:
-            features, weights = self._primal
-            return weights.predict(features(X))
+        if self._careful:
+            return self._careful(X)
         return finite("the prediction at X", kernel_matrix(self.kernel, X, self.X) @ self.dual_coef)
 
 
@@ -205,9 +186,10 @@ def fit_kernel_ridge(
 ) -> KernelRidgeFit:
     r"""Ridge regression on a kernel's features: $f(x) = k(x)^\top(K + \lambda I)^{-1}y$ (S071).
 
-    There is no intercept. Far from the origin, a linear or polynomial $K$ is so large that
-    its rounding swamps $\lambda$. The equal primal form is then solved instead, if there are
-    at most 2,000 features.
+    There is no intercept. Far from the origin, a linear or polynomial $K$ is so large that its
+    rounding swamps $\lambda$. The linear kernel is then fitted in the equal primal form (up to
+    2,000 features), and the polynomial kernel in long decimals (up to about 200 samples, or more
+    if the features are few). Otherwise a fit that would keep under four digits is refused.
 
     Args:
         X: The inputs, of shape (n, d).
@@ -225,15 +207,21 @@ def fit_kernel_ridge(
     y = valid.vector("y", y, len(X))
     penalty = valid.positive("penalty", penalty)
     K = kernel_matrix(kernel, X)
-    if (
-        isinstance(kernel, LinearKernel | PolynomialKernel)
-        and np.trace(K) > SWAMPED * penalty
-        and kernel.n_features(X.shape[1]) <= MOST_FEATURES
-    ):
-        weights = fit_bayesian_regression(kernel.features(X), y, penalty, 1)
-        dual_coef = (y - weights.predict(kernel.features(X))) / penalty
-        return KernelRidgeFit(kernel, X, dual_coef, (kernel.features, weights))
-    return KernelRidgeFit(kernel, X, finite("y over the penalty", _solve_dual(K, penalty, y)))
+    careful = _fit_carefully(X, y, penalty, kernel, K) if np.trace(K) > SWAMPED * penalty else None
+    dual_coef = (y - careful(X)) / penalty if careful else _solve_dual(K, penalty, y)
+    return KernelRidgeFit(kernel, X, finite("y over the penalty", dual_coef), careful)
+
+
+def _fit_carefully(
+    X: Array, y: Array, penalty: float, kernel: Kernel, K: Array
+) -> Callable[[Array], Array] | None:
+    """The same f by a route that does not round K, if there is one."""
+    if type(kernel) is LinearKernel and X.shape[1] <= MOST_FEATURES:
+        return fit_bayesian_regression(X, y, prior_precision=penalty, noise_precision=1).predict
+    if type(kernel) is PolynomialKernel:
+        fit = fit_long(X, y, penalty, kernel.degree, K.max())
+        return fit.predict if fit else None
+    return None
 
 
 def _solve_dual(K: Array, penalty: float, y: Array) -> Array:
@@ -244,6 +232,7 @@ def _solve_dual(K: Array, penalty: float, y: Array) -> Array:
     if failed or (np.diag(C) ** 2 < LEAST_PIVOT * diagonal).any():
         raise InvalidInput(
             "K + penalty·I is not positive definite to working precision: either kernel is not "
-            "positive semidefinite, or penalty is lost in the rounding of K"
+            "positive semidefinite, or penalty is lost in the rounding of K (raise it, or "
+            "standardise X)"
         )
     return cho_solve((C, True), y, check_finite=False)
