@@ -20,6 +20,12 @@ serve: .venv/has-docs katex
 lint: .venv/has-dev
 	$(BIN)/ruff check . && $(BIN)/ruff format --check . && $(BIN)/mypy
 
+bench: .venv/has-dev katex  ## time and memory, beside the peers
+	$(BIN)/python -m tests.benchmarks.run $(ONLY)
+
+mutate: .venv/has-mutation  ## slow; ONLY=gaussian does one chapter
+	$(BIN)/python -m tests.tools.mutate $(ONLY)
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 

@@ -1,6 +1,5 @@
 """Chains of steps, what they may lean on, and the strength that they earn."""
 
-import inspect
 from itertools import islice
 
 import pytest
@@ -199,9 +198,7 @@ USES = {
 
 
 def test_every_lemma_is_tried_here():
-    listed = [f for _, f in inspect.getmembers(lemmas, lambda f: hasattr(f, "__wrapped__"))]
-    assert set(listed) == set(USES)
-    assert len(listed) == len(lemmas.LEMMAS)
+    assert {lemma(*arguments).name for lemma, arguments in USES.items()} == lemmas.LEMMAS.keys()
 
 
 @pytest.mark.parametrize("lemma", USES, ids=lambda lemma: lemma.__name__)
