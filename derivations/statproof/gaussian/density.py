@@ -1,0 +1,246 @@
+"""The Gaussian density: a standard normal that has been stretched, turned and moved.
+
+A random x with mean μ and covariance Σ is written μ + Cz, where CCᵀ = Σ.
+"""
+
+from typing import Any
+
+import numpy as np
+import sympy
+
+from statproof.kernel import (
+    E,
+    Eq,
+    Proof,
+    Sum,
+    cov,
+    define,
+    det,
+    diag,
+    equals,
+    exp,
+    half,
+    identity,
+    index,
+    indicator,
+    inv,
+    lemmas,
+    log,
+    log_normal,
+    logdet,
+    matrix,
+    noise,
+    norm2,
+    pi,
+    scalar,
+    size,
+    sqrt,
+    stack,
+    vector,
+)
+from statproof.script import Claim, Counterexample, Definition, Experiment, Refutation, run_script
+from statref import gaussian
+
+d = size("d")
+j = index("j", d)
+x, mu, Sigma = vector("x", d), vector(r"\mu", d), matrix(r"\Sigma", d, d, "definite")
+C, z = matrix("C", d, d), noise("z", d)
+
+root, rooted = Eq(C @ C.T, Sigma), {Sigma: C @ C.T}
+random_x = define("x", mu + C @ z)
+distance2 = define("D(x)^2", (x - mu).T @ inv(Sigma) @ (x - mu))
+density = define("p(x)", exp(-half * distance2) / ((2 * pi) ** (d / 2) * sqrt(det(Sigma))))
+log_p = -half * distance2 - half * logdet(Sigma) - d / 2 * log(2 * pi)
+
+S038 = Claim(
+    "S038",
+    "The Gaussian density",
+    "holds",
+    [Definition(gaussian.log_density)],
+    illustrations=[
+        Proof(
+            log(density),
+            equals(log_p, "take the logarithm of each factor"),
+            twin=-half * distance2 - logdet(Sigma) - d / 2 * log(2 * pi),
+        )
+    ],
+    note=r"$\Sigma$ must be symmetric and positive definite.",
+)
+
+# Along the eigenvectors
+
+U, D = matrix("U", d, d, "orthogonal"), matrix("D", d, d, "definite")
+variances = vector("v", d, "positive")
+reciprocals = diag(stack(j, 1 / variances[j]))
+eigen = [Eq(D, reciprocals), Eq(inv(Sigma), U @ D @ U.T)]
+from_eigen = {D: reciprocals, Sigma: inv(U @ D @ U.T)}
+y = define("y", U.T @ (x - mu))
+
+axis_by_axis = Proof(
+    distance2,
+    equals(y.T @ D @ y, "put in the eigendecomposition", by=eigen[1]),
+    equals(Sum(j, y[j] ** 2 / variances[j]), "$D$ is diagonal", by=eigen[0]),
+    given=eigen,
+    example=from_eigen,
+    twin=Sum(j, y[j] ** 2 * variances[j]),
+)
+
+S039 = Claim(
+    "S039",
+    "Along the eigenvectors, the coordinates are independent normals",
+    "holds",
+    [
+        Proof(
+            log_normal(x, mu, Sigma) - Sum(j, log_normal(y[j], 0, variances[j])),
+            equals(
+                half * (Sum(j, log(variances[j])) - logdet(Sigma))
+                + half * (Sum(j, y[j] ** 2 / variances[j]) - distance2),
+                "write out both densities",
+            ),
+            equals(
+                half * (Sum(j, log(variances[j])) - logdet(Sigma)),
+                "the exponents agree. What is left has no $x$ in it, and a rotation keeps "
+                "volumes, so it is zero: both densities integrate to one",
+                by=[axis_by_axis, lemmas.gaussian_integral()],
+            ),
+            given=eigen,
+            example=from_eigen,
+            twin=Eq(log_normal(x, mu, Sigma), Sum(j, log_normal(y[j], 0, 1 / variances[j]))),
+        )
+    ],
+    note="We write $v_j$ for the $d_i$ of S. It is a variance, not a standard deviation.",
+)
+
+
+def absolute_moment(k: int) -> Any:
+    """E|z|ᵏ for a standard normal z, exactly."""
+    return sympy.sqrt(2**k / sympy.pi) * sympy.gamma(sympy.Rational(k + 1, 2))
+
+
+stretch = diag(stack(j, sqrt(variances[j])))
+drawn = define("x", mu + U @ stretch @ z)
+
+S040 = Claim(
+    "S040",
+    "A Gaussian vector is drawn from independent normals",
+    "slip",
+    [
+        Proof(E(drawn), equals(mu, "$z$ has mean zero"), twin=U @ mu),
+        Proof(
+            cov(drawn),
+            equals(
+                U @ diag(variances) @ U.T,
+                r"$z$ has covariance $I$; this is $\Sigma$, and $x$ is Gaussian because $z$ is",
+                by=lemmas.gaussian_affine(),
+            ),
+            twin=U.T @ diag(variances) @ U,
+        ),
+    ],
+    printed=r"Under a coordinate transform, $X$ is the product of $n$ univariate normal random "
+    "variables.",
+    correct="It is the density that is a product (S039). The vector is a sum: draw a standard "
+    r"normal $z$ and take $x = \mu + U\operatorname{diag}(\sqrt{v_j})\,z$.",
+    against=[
+        Counterexample(
+            "A product of two standard normals has variance 1, but not a normal's fourth moment",
+            lambda: {
+                r"\mathbb{E}[(z_1z_2)^4]": absolute_moment(4) ** 2,
+                r"\mathbb{E}[z^4]": absolute_moment(4),
+            },
+            lambda product, normal: product == normal,
+        )
+    ],
+)
+
+# The Mahalanobis distance
+
+S041 = Claim("S041", "The Mahalanobis distance", "holds", [Definition(gaussian.mahalanobis)])
+
+S042 = Claim(
+    "S042",
+    "The Mahalanobis distance rotates, and then rescales each axis",
+    "remark",
+    [axis_by_axis],
+    printed=r"It measures the distance between $x$ and $\mu$, rotated by $U$.",
+    correct="A rotation changes no length. Each rotated coordinate must also be divided by its "
+    "standard deviation.",
+    against=[Refutation(Eq(distance2, norm2(y)), at={x: [2], mu: [0], Sigma: [[4]], U: [[1]]})],
+)
+
+whitened = define("u", inv(C) @ (x - mu))
+as_a_length = Proof(
+    distance2,
+    equals(norm2(whitened), r"$\Sigma^{-1} = C^{-\top}C^{-1}$"),
+    given=[root],
+    example=rooted,
+    twin=norm2(inv(C.T) @ (x - mu)),
+)
+random_u = define("u", inv(C) @ (random_x - mu))
+standard = [
+    Proof(E(random_u), equals(0, "$z$ has mean zero"), twin=inv(C) @ mu),
+    Proof(
+        cov(random_u),
+        equals(inv(C) @ C @ C.T @ inv(C).T, "$z$ has covariance $I$"),
+        equals(
+            identity(d),
+            r"so $u$ is $d$ independent standard normals, and $\chi^2_d$ is by definition the law "
+            "of the sum of their squares",
+            by=lemmas.gaussian_affine(),
+        ),
+        twin=inv(C),
+    ),
+]
+
+S043 = Claim(
+    "S043",
+    "It is the square of the Mahalanobis distance that is chi-squared",
+    "error",
+    [as_a_length, *standard],
+    printed=r"$D(x) = \sqrt{(x - \mu)^\top\Sigma^{-1}(x - \mu)}$ and $D_M(x) \sim \chi^2_d$",
+    correct=r"$D(x)^2 \sim \chi^2_d$",
+    against=[
+        Counterexample(
+            r"In one dimension $D = \lvert z\rvert$, whose mean is not that of $\chi^2_1$",
+            lambda: {
+                r"\mathbb{E}[D]": absolute_moment(1),
+                r"\mathbb{E}[\chi^2_1]": absolute_moment(2),
+            },
+            lambda distance, chi_squared: distance == chi_squared,
+        )
+    ],
+    consequence="A confidence region built from the page is far too large. In one dimension the "
+    r"“95%” region $D \le 3.84$ holds 99.99%, so most outliers go unflagged.",
+)
+
+
+def inside(generator: np.random.Generator) -> Any:
+    mean, covariance = [1, 2, 3], [[4, 2, 0], [2, 3, 1], [0, 1, 2]]
+    X = gaussian.sample(mean, covariance, 20_000, seed=generator)
+    return gaussian.in_confidence_region(X, mean, covariance, level=0.95)
+
+
+q = scalar("q", "positive")
+
+S044 = Claim(
+    "S044",
+    r"The ellipsoid $D^2 \le q$ has the probability that $\chi^2_d \le q$",
+    "holds",
+    [
+        Proof(
+            indicator(q - distance2),
+            equals(
+                indicator(q - norm2(whitened)),
+                "$x$ is in the ellipsoid just when $u$ is in the ball",
+                by=as_a_length,
+            ),
+            given=[root],
+            example=rooted,
+            twin=indicator(q - norm2(x - mu)),
+        ),
+        *standard,
+    ],
+    illustrations=[Experiment("The share inside the 95% region", inside, near=0.95, twin=1)],
+)
+
+if __name__ == "__main__":
+    run_script(globals())
