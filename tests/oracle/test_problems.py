@@ -78,9 +78,9 @@ def test_each_output_is_caught_alone_when_slightly_off(name):
         assert np.mean(caught) >= 0.5, key
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_the_basic_cases_tell_every_neighbour_apart(name):
-    task = Task.of(name, {})
+@every_convention
+def test_the_basic_cases_tell_every_neighbour_apart(name, options):
+    task = Task.of(name, options)
 
     def reply(match, case):
         try:
@@ -90,6 +90,8 @@ def test_the_basic_cases_tell_every_neighbour_apart(name):
             return Reply(no_answer=True)
 
     simple = [m for m in candidates(task) if not m.neighbour or m.options == task.options]
+    if options != conventions(name)[0]:  # the rest are told apart under the defaults
+        simple = [m for m in simple if m.neighbour and m.neighbour.when]
     for seed, match in product(SEEDS, simple):
         outcomes = [assess(case, reply(match, case)) for case in seeded(task, "basic", seed)]
         assert explain(task, outcomes) == match, (seed, str(match))

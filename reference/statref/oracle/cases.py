@@ -117,7 +117,7 @@ def _seeded(task: Task, family: Family, seed: int, number: int) -> Case:
     raise RuntimeError(f"{task.problem.name}: {family.name} rejects all that it draws. {reason}")
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _family_cases(task: Task, family: Family, seed: int) -> list[Case]:
     cases = (_seeded(task, family, seed, number) for number in range(family.cases))
     return list({case.id: case for case in cases}.values())

@@ -53,7 +53,9 @@ def candidates(task: Task) -> Iterator[Match]:
     others = [s for s in settings if s != ours and problem.fields(s) == problem.fields(ours)]
     yield from (Match(options) for options in others)
     for options in (ours, *others):
-        yield from (Match(options, neighbour) for neighbour in problem.neighbours)
+        yield from (
+            Match(options, n) for n in problem.neighbours if n.when.items() <= options.items()
+        )
 
 
 def _reassess(outcome: Outcome, match: Match) -> Outcome:

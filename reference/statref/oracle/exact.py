@@ -96,7 +96,7 @@ def _matrices(*arrays: Exact) -> list[Any]:
 
 
 def _array(matrix: Any, shape: tuple[int, ...]) -> Exact:
-    return np.array(matrix.entries(), dtype=object).reshape(shape)
+    return np.fromiter(matrix.entries(), object).reshape(shape)
 
 
 def product(A: Exact, B: Exact) -> Exact:

@@ -53,12 +53,14 @@ class Neighbour:
         truth: Its right answer, from the same arguments as the problem's own `truth`.
         statement: The id of the erratum that leads to it, if there is one.
         convention: Whether it is a legitimate choice rather than a mistake.
+        when: The options under which it arises.
     """
 
     name: str
     truth: Callable[..., Truth]
     statement: str | None = None
     convention: bool = False
+    when: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

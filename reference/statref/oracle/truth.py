@@ -42,19 +42,25 @@ class Precision:
 
 @dataclass(frozen=True)
 class Target:
-    """One true quantity. Build it with `near`, `exactly` or `one_of_many`."""
+    """One true quantity. Build it with `near`, `exactly` or `one_of_many`.
+
+    `centred_from` is for a product of two centred factors: the product of their means, each of
+    which is rounded.
+    """
 
     value: NDArray[Any]
     scale: Array
     condition: float = 1.0
     magnitude: ArrayLike = 0.0
     unique: bool = True
+    centred_from: ArrayLike = 0.0
 
     def _floor(self, precision: Precision) -> Array:
         """The error that comes of holding numbers of this size in the dtype at all."""
         if self.value.dtype.kind != "f":
             return np.zeros(self.value.shape)
         size = np.maximum(np.where(np.isfinite(self.value), abs(self.value), 0), self.magnitude)
+        size = size + precision.rounding * np.asarray(self.centred_from)
         return precision.rounding * size + float(np.finfo(precision.dtype).tiny)
 
     def tolerance(self, precision: Precision) -> Array:

@@ -2,9 +2,47 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+import numpy as np
+
 from statref._validation import Array
 from statref.oracle.adapters import adapts
 from statref.oracle.truth import Values
+
+FIRM = 1e100  # the weight of a hyperprior that no data can move
+
+
+def _design(X: Array, intercept: str) -> Array:
+    return np.column_stack([X, np.ones_like(X[:, 0])]) if intercept != "none" else X
+
+
+def _line(w: Array, intercept: str) -> Values:
+    if intercept == "none":
+        return {"coef": w, "intercept": 0.0}
+    return {"coef": w[:-1], "intercept": w[-1]}
+
+
+@adapts("least_squares", "sklearn", "LinearRegression")
+def sklearn_least_squares(X: Array, y: Array, intercept: str) -> Values:
+    from sklearn.linear_model import LinearRegression
+
+    fit = LinearRegression(fit_intercept=intercept == "free").fit(X, y)
+    return {"coef": fit.coef_, "intercept": fit.intercept_}
+
+
+@adapts("least_squares", "scipy", "linalg.lstsq")
+def scipy_least_squares(X: Array, y: Array, intercept: str) -> Values:
+    from scipy.linalg import lstsq
+
+    return _line(lstsq(_design(X, intercept), y)[0], intercept)
+
+
+@adapts("least_squares", "statsmodels", "OLS")
+def statsmodels_least_squares(X: Array, y: Array, intercept: str) -> Values:
+    from statsmodels.regression.linear_model import OLS
+
+    return _line(OLS(y, _design(X, intercept)).fit().params, intercept)
 
 
 @adapts("ridge", "sklearn", "Ridge", only={"intercept": ("free", "none")})
@@ -13,3 +51,61 @@ def sklearn_ridge(X: Array, y: Array, penalty: float, intercept: str) -> Values:
 
     fit = Ridge(alpha=penalty, fit_intercept=intercept == "free").fit(X, y)
     return {"coef": fit.coef_, "intercept": fit.intercept_}
+
+
+@adapts("ridge", "statsmodels", "OLS.fit_regularized")
+def statsmodels_ridge(X: Array, y: Array, penalty: float, intercept: str) -> Values:
+    from statsmodels.regression.linear_model import OLS
+
+    design = _design(X, intercept)
+    alpha = np.full(design.shape[1], penalty / len(y))
+    alpha[-1] *= intercept != "free"
+    return _line(OLS(y, design).fit_regularized(alpha=alpha, L1_wt=0).params, intercept)
+
+
+@adapts("lasso", "sklearn", "Lasso")
+def sklearn_lasso(X: Array, y: Array, penalty: float) -> Values:
+    from sklearn.linear_model import Lasso
+
+    tol = 10 * float(np.finfo(X.dtype).eps)
+    fit = Lasso(alpha=penalty / (2 * len(y)), tol=tol, max_iter=100_000).fit(X, y)
+    return {"coef": fit.coef_, "intercept": fit.intercept_}
+
+
+@adapts("kernel_ridge", "sklearn", "KernelRidge")
+def sklearn_kernel_ridge(
+    X: Array, y: Array, X_new: Array, penalty: float, kernel: str, **shape: Any
+) -> Values:
+    from sklearn.kernel_ridge import KernelRidge
+
+    settings = {"gamma": shape["bandwidth"] ** -2} if kernel == "rbf" else {"gamma": 1, **shape}
+    fit = KernelRidge(alpha=penalty, kernel=kernel, **settings).fit(X, y)
+    return {"prediction": fit.predict(X_new)}
+
+
+@adapts("bayesian_regression", "sklearn", "BayesianRidge", float32=False)
+def sklearn_bayesian_regression(
+    X: Array, y: Array, X_new: Array, prior_precision: float, noise_precision: float
+) -> Values:
+    from sklearn.linear_model import BayesianRidge
+
+    noise = {"alpha_init": noise_precision, "alpha_1": FIRM * noise_precision, "alpha_2": FIRM}
+    prior = {"lambda_init": prior_precision, "lambda_1": FIRM * prior_precision, "lambda_2": FIRM}
+    fit = BayesianRidge(fit_intercept=False, max_iter=1, **noise, **prior).fit(X, y)
+    mean, deviation = fit.predict(X_new, return_std=True)
+    return {
+        "mean": fit.coef_,
+        "covariance": fit.sigma_,
+        "predictive_mean": mean,
+        "predictive_variance": deviation**2,
+    }
+
+
+@adapts("evidence_maximisation", "sklearn", "BayesianRidge")
+def sklearn_evidence_maximisation(X: Array, y: Array) -> Values:
+    from sklearn.linear_model import BayesianRidge
+
+    flat = dict.fromkeys(["alpha_1", "alpha_2", "lambda_1", "lambda_2"], 0)
+    tol = 100 * float(np.finfo(X.dtype).eps)
+    fit = BayesianRidge(fit_intercept=False, tol=tol, max_iter=2000, **flat).fit(X, y)
+    return {"prior_precision": fit.lambda_, "noise_precision": fit.alpha_}

@@ -1,0 +1,179 @@
+"""What each subcommand of `statref` does. Each returns the exit status."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from statref.errors import InvalidInput
+from statref.oracle import api, describing
+from statref.oracle.adapters import all_adapters
+from statref.oracle.asking import describe
+from statref.oracle.cases import Task
+from statref.oracle.conformance import at_level, release
+from statref.oracle.loading import is_library, load, load_module
+from statref.oracle.problem import find_problem, problem_names
+from statref.oracle.report import Report
+from statref.oracle.text import columns, plain
+from statref.oracle.verdicts import Verdict
+
+
+def run(arguments: Namespace) -> int:
+    """Run a subcommand. A failure that is not the implementation's gets one line and status 2."""
+    try:
+        return COMMANDS[arguments.command](arguments)
+    except InvalidInput as error:
+        message = str(error)
+    except BrokenPipeError:
+        raise
+    except Exception as error:
+        message = f"the oracle itself failed: {describe(error)}"
+    print(f"statref: {plain(message)}", file=sys.stderr)
+    return 2
+
+
+def problems(arguments: Namespace) -> int:
+    if arguments.problem is not None:
+        problem = find_problem(arguments.problem)
+        _print(arguments, describing.as_dict(problem), describing.as_lines(problem))
+    else:
+        found = [find_problem(name) for name in problem_names()]
+        listing = {"problems": [describing.as_dict(problem) for problem in found]}
+        _print(arguments, listing, columns([[p.name, p.summary] for p in found]))
+    return 0
+
+
+def check(arguments: Namespace) -> int:
+    if arguments.problem == "all":
+        return _check_all(arguments)
+    report = _report(arguments, arguments.problem, arguments.target, _options(arguments))
+    _print(arguments, report.as_dict(), str(report).split("\n"))
+    return 0 if report.ok else 1
+
+
+def identify(arguments: Namespace) -> int:
+    problem, options = arguments.problem, _options(arguments)
+    task = Task.of(problem, options, arguments.dtype, arguments.accuracy)
+    with _sheltered():
+        function = load(problem, arguments.target, options)
+        match = api.identify(problem, function, **_settings(arguments), **task.options)
+    neighbour = match.neighbour if match else None
+    found = {
+        "problem": problem,
+        "match": str(match) if match else None,
+        "options": match.options if match else None,
+        "statement": neighbour.statement if neighbour else None,
+    }
+    _print(arguments, found, [f"{problem}: {match or 'matches nothing known; try statref check'}"])
+    return 0 if match else 1
+
+
+COMMANDS = {"problems": problems, "check": check, "identify": identify}
+
+
+def _check_all(arguments: Namespace) -> int:
+    if arguments.replay is not None:
+        raise InvalidInput("--replay needs one problem, not all")
+    with _sheltered():
+        targets = _targets(arguments.target)
+    options = _options(arguments)
+    own = {n: {k: v for k, v in options.items() if k in find_problem(n).options} for n in targets}
+    if unknown := [key for key in options if not any(key in used for used in own.values())]:
+        raise InvalidInput(f"none of these problems has the option {unknown[0]!r}")
+    reports = [_report(arguments, name, target, own[name]) for name, target in targets.items()]
+
+    title = release(arguments.target) if is_library(arguments.target) else arguments.target
+    rows = [[r.task.problem.name, at_level(r, "basic"), at_level(r, "hard")] for r in reports]
+    passed = sum(report.ok for report in reports)
+    lines = [
+        f"{plain(title)}: {passed} of {len(reports)} problems pass at {arguments.level}",
+        "",
+        *columns([["problem", "basic", "hard (cases that fail)"], *rows]),
+    ]
+    ok = passed == len(reports)
+    _print(arguments, {"target": title, "ok": ok, "reports": [r.as_dict() for r in reports]}, lines)
+    return 0 if ok else 1
+
+
+def _targets(target: str) -> dict[str, str]:
+    """The problems that a library or a module covers, each with its own target."""
+    if target == "reference":
+        return dict.fromkeys(problem_names(), target)
+    if is_library(target):
+        return {peer.problem: target for peer in all_adapters() if peer.library == target}
+    if ":" in os.path.basename(target):
+        raise InvalidInput(f"`all` takes a library, a module or a file, not the function {target}")
+    module = load_module(target)
+    if not (names := [name for name in problem_names() if callable(getattr(module, name, None))]):
+        raise InvalidInput(f"{target} has no function that is named after a problem")
+    return {name: f"{target}:{name}" for name in names}
+
+
+def _report(arguments: Namespace, problem: str, target: str, options: dict[str, str]) -> Report:
+    """One run, whose replay lines are commands."""
+    find_problem(problem).read_options(options)
+    settings = _settings(arguments) | {"level": arguments.level, "replay": arguments.replay}
+    settings["shrink"] = arguments.problem != "all" or arguments.json  # a table shows no case
+    with _sheltered():
+        report = api.check(problem, load(problem, target, options), **settings, **options)
+    words = ["statref", "check", problem, target]
+    words += [word for item in options.items() for word in ("--set", "=".join(item))]
+    words += ["--dtype", arguments.dtype] * (arguments.dtype != "float64")
+    words += ["--accuracy", str(arguments.accuracy)] * (arguments.accuracy is not None)
+    failures = [
+        replace(failure, replay=shlex.join([*words, "--replay", failure.outcome.case.id]))
+        for failure in report.failures
+    ]
+    return replace(report, failures=failures)
+
+
+def _settings(arguments: Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("seed", "dtype", "accuracy")}
+
+
+def _options(arguments: Namespace) -> dict[str, str]:
+    for setting in arguments.set:
+        if "=" not in setting:
+            raise InvalidInput(f"--set takes KEY=VALUE, not {setting!r}")
+    return dict(setting.split("=", 1) for setting in arguments.set)
+
+
+@contextmanager
+def _sheltered() -> Iterator[None]:
+    """Keep users' own printing out of the report, and hypothesis's cache out of their folder."""
+    sys.stdout.flush()
+    stdout, unset = os.dup(1), "HYPOTHESIS_STORAGE_DIRECTORY" not in os.environ
+    with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
+        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
+        os.dup2(2, 1)  # compiled code and child processes write to the descriptor
+        try:
+            yield
+        finally:
+            os.dup2(stdout, 1)
+            os.close(stdout)
+            if unset:
+                os.environ.pop("HYPOTHESIS_STORAGE_DIRECTORY", None)
+
+
+def _print(arguments: Namespace, data: dict[str, Any], lines: Iterable[str]) -> None:
+    """A `Text` is never read as markup, so users' words stay as they are."""
+    if arguments.json:
+        print(json.dumps(data, allow_nan=False))
+        return
+    text = Text("\n".join(lines))
+    text.highlight_regex(r"\A.*|(?m:^  cause .*)", "bold")
+    for verdict in Verdict:
+        style = "green" if verdict is Verdict.PASSED else "red"
+        text.highlight_regex(rf"(?m)(?<=[:\d ] ){verdict}(?=$|[,: ])", style)
+    Console(soft_wrap=True).print(text)
