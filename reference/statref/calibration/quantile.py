@@ -61,4 +61,5 @@ def _interpolate(x: Array, knots: Array, heights: Array) -> Array:
     """As `np.interp`, whose slopes overflow between the tiny levels of a far tail."""
     left = np.searchsorted(knots[1:-1], x, side="right")
     along = (x - knots[left]) / (knots[left + 1] - knots[left])
-    return (1 - along) * heights[left] + along * heights[left + 1]
+    low, high = heights[left], heights[left + 1]
+    return np.minimum(low + along * (high - low), high)

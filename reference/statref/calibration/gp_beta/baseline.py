@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import minimize
+from scipy.optimize import Bounds, minimize
 
 from statref import _validation as valid
 from statref._validation import Array
@@ -15,21 +15,22 @@ from statref.calibration.gp_beta._inputs import gaussians, standardised
 from statref.calibration.gp_beta.forecast import CalibratedForecast
 from statref.errors import NoAnswer, NotConverged
 
-TOLERANCE = 1e-5  # of the gradient of the mean log density
+TOLERANCE = 1e-5  # of the KKT residual
+FLOOR = 1e-3
 
 
 @dataclass(frozen=True)
 class GlobalBetaFit:
     """The parameters `a`, `b` and `c` of one beta map.
 
-    `gradient_norm` is the largest derivative of the mean log density in log a, log b and the
-    mean log odds.
+    `kkt_residual` is the largest entry of the projected gradient of the mean log density, with
+    the features log q and log(1 − q) centred and scaled to a range of 1.
     """
 
     a: float
     b: float
     c: float
-    gradient_norm: float
+    kkt_residual: float
 
     def predict(self, mean: ArrayLike, variance: ArrayLike) -> CalibratedForecast:
         """Calibrate the Gaussian forecasts with these means and variances."""
@@ -41,7 +42,10 @@ class GlobalBetaFit:
 def fit_global_beta(y: ArrayLike, mean: ArrayLike, variance: ArrayLike) -> GlobalBetaFit:
     r"""Maximise $\sum_i \log p(y_i \mid a, b, c, \mu_i, \sigma_i^2)$ over one beta map (S203).
 
-    The log likelihood is concave in $(a, b, c)$, so it has no false summit.
+    The log likelihood is concave in $(a, b, c)$, so it has no false summit. At $a = 0$ or
+    $b = 0$ a tail would never fall to zero, so both are kept at or above $10^{-3}/r$, where $r$ is
+    the range of the outcomes' log odds $\log q - \log(1 - q)$. A tail whose logarithm varies by
+    less than $10^{-12} r$ over the outcomes counts as flat, and its parameter is not pursued.
 
     Args:
         y: The outcomes, of shape (n,).
@@ -57,33 +61,37 @@ def fit_global_beta(y: ArrayLike, mean: ArrayLike, variance: ArrayLike) -> Globa
         (0.34, 0.34)
     """
     y = valid.vector("y", y)
-    t = standardised(y, *gaussians(mean, variance, len(y)))
-    if t.min() == t.max():
+    tails = link.Tails.at(standardised(y, *gaussians(mean, variance, len(y))))
+    if np.ptp(tails.log_lower - tails.log_upper) == 0:
         raise NoAnswer(
             "every y is the same number of standard deviations from its mean, so the likelihood "
             "grows without limit as the map steepens there"
         )
-    tails = link.Tails.at(t)
+    return _climb(tails)
 
-    # Measure the log odds from its mean and in units of its spread, so that the search is as
-    # easy for forecasts that are wrong by a factor of a thousand as for good ones.
-    unit = 1 / np.ptp(tails.log_lower - tails.log_upper)
-    lower, upper = tails.log_lower.mean(), tails.log_upper.mean()
 
-    def parameters(x: Array) -> tuple[Array, Array, Array]:
-        a, b = unit * np.exp(x[:2])
-        return a, b, x[2] - a * lower + b * upper
+def _climb(tails: link.Tails) -> GlobalBetaFit:
+    """Search with each feature centred and scaled, which suits forecasts of any badness."""
+    features = np.array([tails.log_lower, -tails.log_upper])
+    centres, ranges = features.mean(axis=1), np.ptp(features, axis=1)
+    scales = np.maximum(ranges, 1e-12 * ranges.sum())  # one tail may be flat at every outcome
+    start = np.append(scales / ranges.sum(), 0)
+    least = np.append(FLOOR * start[:2], -np.inf)
+
+    def parameters(x: Array) -> Array:
+        return np.append(x[:2] / scales, x[2] - x[:2] / scales @ centres)
 
     def loss(x: Array) -> tuple[float, Array]:
-        a, b, c = parameters(x)
-        in_a, in_b, in_c = np.mean(link.log_density_gradient(tails, a, b, c), axis=1)
-        gradient = np.array([in_a - a * lower * in_c, in_b + b * upper * in_c, in_c])
-        return -link.log_density(tails, a, b, c).mean(), -gradient
+        gradient = np.mean(link.log_density_gradient(tails, *parameters(x)), axis=1)
+        gradient[:2] = gradient[:2] / x[:2] - gradient[2] * centres / scales
+        return -link.log_density(tails, *parameters(x)).mean(), -gradient
 
-    with np.errstate(all="ignore"):  # a trial step may overflow; the gradient is the judge
-        found = minimize(loss, np.zeros(3), jac=True, method="BFGS", options={"gtol": 1e-9})
-    gradient_norm = float(abs(found.jac).max())
-    if not gradient_norm <= TOLERANCE:
-        raise NotConverged(f"the gradient for the global beta map is still {gradient_norm:.1e}")
-    a, b, c = map(float, parameters(found.x))
-    return GlobalBetaFit(a, b, c, gradient_norm)
+    options = {"ftol": 0, "gtol": 1e-9}
+    found = minimize(
+        loss, start, jac=True, method="L-BFGS-B", bounds=Bounds(least), options=options
+    )
+    residual = float(abs(np.minimum(found.jac, found.x - least)).max())
+    if not residual <= TOLERANCE:
+        raise NotConverged(f"the KKT residual of the global beta map is still {residual:.1e}")
+    a, b, c = parameters(found.x).tolist()
+    return GlobalBetaFit(a, b, c, residual)

@@ -97,8 +97,10 @@ def log_density(tails: Tails, a: Array, b: Array, c: Array) -> Array:
 def log_density_gradient(tails: Tails, a: Array, b: Array, c: Array) -> tuple[Array, Array, Array]:
     """The derivatives of `log_density` in log a, log b and c."""
     pull = -np.tanh(log_odds(tails, a, b, c) / 2)  # 1 − 2σ(f)
-    share = expit(np.log(a) + tails.log_lower_hazard - np.log(b) - tails.log_upper_hazard)
-    return share + pull * a * tails.log_lower, 1 - share - pull * b * tails.log_upper, pull
+    balance = np.log(a) + tails.log_lower_hazard - np.log(b) - tails.log_upper_hazard
+    in_log_a = expit(balance) + pull * a * tails.log_lower
+    in_log_b = expit(-balance) - pull * b * tails.log_upper
+    return in_log_a, in_log_b, pull
 
 
 def beta_parameters(w: Array, gamma: Array, delta: Array) -> tuple[Array, Array, Array]:

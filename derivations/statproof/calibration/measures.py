@@ -1,0 +1,126 @@
+"""What calibration means, and why the losses that measure it reward an honest forecast."""
+
+from fractions import Fraction
+
+from statproof.kernel import (
+    Eq,
+    Proof,
+    Sum,
+    Term,
+    at_least,
+    at_most,
+    define,
+    equals,
+    index,
+    indicator,
+    lemmas,
+    log,
+    norm2,
+    normal_cdf,
+    scalar,
+    size,
+    unit,
+    vector,
+)
+from statproof.script import Claim, Definition, Witness, run_script
+from statref.calibration import quantile_calibration_curve, reliability_curve
+
+# Classification: among the cases given the prediction s, the classes occur at the rates p.
+
+K = size("K")
+j = index("j", K)
+s, p = vector("s", K, "positive"), vector("p", K, "positive")
+distributions = [Eq(Sum(j, p[j]), 1), Eq(Sum(j, s[j]), 1)]
+
+
+def brier(s: Term) -> Term:
+    return define(r"\mathrm{Brier}(#1)", Sum(j, p[j] * norm2(s - unit(j))), s)
+
+
+def log_loss(s: Term) -> Term:
+    return define(r"\mathrm{LogLoss}(#1)", -Sum(j, p[j] * log(s[j])), s)
+
+
+S182 = Claim(
+    "S182",
+    "A calibrated classifier",
+    "slip",
+    [Definition(reliability_curve)],
+    printed=r"$P(Y = y \mid S = [s_1, \dots, s_K]) = s_j$ for all $s$ and all $y$",
+    correct=r"$P(Y = j \mid S = s) = s_j$ for each class $j$, and almost every $s$ that is "
+    "predicted.",
+    illustrations=[
+        Proof(
+            brier(s),
+            equals(brier(p) + norm2(s - p), "expand about the true rates $p$"),
+            at_least(brier(p), "a square is not negative"),
+            given=distributions,
+            twin=brier(s) >= brier(p) + 2 * norm2(s - p),
+            title="The expected Brier score is least at the true rates",
+        ),
+        Proof(
+            log_loss(p) - log_loss(s),
+            equals(Sum(j, p[j] * log(s[j] / p[j])), "join the logarithms"),
+            at_most(
+                Sum(j, p[j] * (s[j] / p[j] - 1)),
+                r"$\log r \le r - 1$",
+                by=lemmas.log_bound(s[j] / p[j]),
+            ),
+            equals(0, "both $s$ and $p$ sum to one"),
+            given=distributions,
+            twin=log_loss(s) <= log_loss(p),
+            title="So is the expected log loss",
+        ),
+    ],
+)
+
+# Regression
+
+g = scalar("g")
+
+S183 = Claim(
+    "S183",
+    "A quantile model",
+    "slip",
+    [Definition(quantile_calibration_curve)],
+    printed=r"$g : X \rightarrow [0, 1]$, which is then used as $g(X, \tau)$",
+    correct=r"$g : X \times [0, 1] \rightarrow \mathbb{R}$. It takes the level as well, and a "
+    "quantile can be any real number.",
+    illustrations=[
+        Witness(
+            [normal_cdf(g) < Fraction(9, 10)],
+            at={g: 1},
+            title="Even the output 1 is below the 0.9-quantile of a standard normal",
+        )
+    ],
+)
+
+y, other, tau = scalar("y"), scalar("g'"), scalar(r"\tau", "probability")
+
+
+def pinball(g: Term) -> Term:
+    return define(r"\ell(#1)", (indicator(g - y) - tau) * (g - y), g)
+
+
+S184 = Claim(
+    "S184",
+    r"Quantile calibration: $P(Y \le G_\tau) = \tau$ at every level",
+    "holds",
+    [Definition(quantile_calibration_curve)],
+    illustrations=[
+        Proof(
+            pinball(other),
+            at_least(
+                pinball(g) + (indicator(g - y) - tau) * (other - g),
+                r"in each case of $y$ against $g$ and $g'$; the last term has mean zero if "
+                r"$P(Y \le g) = \tau$",
+                gap=(indicator(other - y) - indicator(g - y)) * (other - y),
+            ),
+            twin=pinball(g) + (indicator(g - y) - (1 - tau)) * (other - g),
+            title=r"The expected pinball loss $\ell$ is least at a true $\tau$-quantile",
+        )
+    ],
+)
+
+if __name__ == "__main__":
+    run_script(globals())
