@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from statref._validation import Array
@@ -13,6 +15,11 @@ def column_sizes(X: Array) -> Array:
     """The largest magnitude in each column, or one for a column of zeros."""
     sizes = np.maximum(X.max(axis=0), -X.min(axis=0))
     return np.where(sizes > 0, sizes, 1.0)
+
+
+def rounding(X: Array) -> float:
+    """The share of a column's length that rounding can leave behind when X is factorised."""
+    return 8 * EPSILON * math.sqrt(X.size)
 
 
 def is_well_conditioned(gram: Array, least: float) -> bool:
@@ -32,7 +39,7 @@ def row_space(X: Array) -> Array:
     """
     sizes = column_sizes(X)
     rest = np.linalg.qr(X / sizes, mode="r")
-    noise = 8 * EPSILON * max(X.shape) * np.linalg.norm(rest, axis=0)
+    noise = rounding(X) * np.linalg.norm(rest, axis=0)
     rows, pivots = [], []
     for _ in range(len(rest)):
         lengths = np.linalg.norm(rest, axis=0)
