@@ -88,7 +88,7 @@ def _ascend(
     lift, d = 0.1, len(S)
     W, shift, betas = S + lift * np.eye(d), np.zeros((d, d)), np.zeros((d, d))
     for _ in range(max_iterations):
-        for j in np.flatnonzero(bounds.any(axis=1)):
+        for j in np.flatnonzero(bounds.any(axis=1)).tolist():
             betas[j], shift[j] = _best_row(W, S[j], bounds[j], betas[j], j)
             shift[:, j] = shift[j]
             W[j] = W[:, j] = S[j] + shift[j] + lift * (np.arange(d) == j)
@@ -144,7 +144,7 @@ def _sparse_inverse(
     """
     dense, last = _inverse(W), np.inf
     while True:
-        sparse, dropped = np.where(zeros, 0, dense), np.linalg.norm(dense[zeros])
+        sparse, dropped = np.where(zeros, 0, dense), float(np.linalg.norm(dense[zeros]))
         if (gap := _duality_gap(W, shift, bounds, sparse)) <= max(tolerance, _rounding(dense)):
             return sparse, gap
         if dropped >= 0.999 * last:
@@ -152,7 +152,7 @@ def _sparse_inverse(
                 f"the duality gap stays at {gap:.1e}: covariance is too ill-conditioned"
             )
         last = dropped
-        for j in np.flatnonzero(zeros.any(axis=1)):
+        for j in np.flatnonzero(zeros.any(axis=1)).tolist():
             dense = _clear_row(dense, j, zeros[j])
 
 

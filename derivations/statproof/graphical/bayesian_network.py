@@ -1,0 +1,364 @@
+"""Bayesian networks: a product of conditional tables, and the independences that it forces.
+
+A group of nodes counts as one variable, whose states are the combinations of theirs.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from statproof.graphical._joint import Joint, table, variables
+from statproof.kernel import (
+    Eq,
+    Product,
+    Proof,
+    Relation,
+    Sum,
+    Term,
+    delta,
+    equals,
+    index,
+    size,
+)
+from statproof.script import Claim, Definition, Example, Exhaustive, Refutation, Theorem, run_script
+from statref.graphical import (
+    BayesianNetwork,
+    conditional,
+    is_locally_markov,
+    local_independences,
+)
+
+
+def conditional_table(name: str, child: Term, *parents: Term) -> tuple[Term, Relation]:
+    """A table for a child given its parents, and the assumption that it sums to one."""
+    slots = r" \mid " * bool(parents) + ", ".join(f"#{k + 2}" for k in range(len(parents)))
+    entry = table(f"{name}(#1{slots})", child, *parents)(child, *parents)
+    return entry, Eq(Sum(child, entry), 1)
+
+
+def normalised(*entries: Term) -> dict[Term, Term]:
+    """How to draw such tables at random."""
+    return {entry.args[0]: entry / Sum(entry.args[1], entry) for entry in entries}
+
+
+# Bayes' rule, and Figure 4
+
+x, y = variables("x y")
+pair = table("p", x, y)
+B = Joint(pair, x, y)
+both_possible = [B(x) > 0, B(y) > 0]
+
+S172 = Claim(
+    "S172",
+    "Dependence is symmetric, whichever way the arrow points",
+    "remark",
+    [
+        Proof(
+            B(x, given=[y]) / B(x),
+            equals(B(x, y) / (B(x) * B(y)), "the definition of a conditional"),
+            equals(B(y, given=[x]) / B(y), "and the same, the other way round"),
+            given=both_possible,
+            twin=B(y, given=[x]) / B(x),
+        )
+    ],
+    printed="$X$ may depend on $Y$ but $Y$ may not depend on $X$",
+    correct="That is true of causes. In probability, $y$ changes the chance of $x$ by the very "
+    "factor by which $x$ changes that of $y$.",
+)
+
+bayes = B(x, given=[y]) * B(y) / B(x)
+printed_bayes = B(x, given=[y]) / (B(x) * B(y))
+
+S180 = Claim(
+    "S180",
+    "Bayes' rule",
+    "error",
+    [
+        Proof(
+            B(y, given=[x]),
+            equals(bayes, r"the joint is also $p(x \mid y)\,p(y)$"),
+            given=both_possible,
+            twin=printed_bayes,
+        )
+    ],
+    printed=r"$p(Y \mid X) = \frac{p(X \mid Y)}{p(X)p(Y)}$",
+    correct=r"$p(Y \mid X) = \frac{p(X \mid Y)\,p(Y)}{p(X)}$. The notes' next step has it right.",
+    against=[
+        Refutation(
+            Eq(B(y, given=[x]), printed_bayes),
+            at={pair: np.full((2, 2), Fraction(1, 4))},
+            title="Two independent fair bits",
+        )
+    ],
+)
+
+i = index("i", size("d"))
+feature = table(r"p(#2_{#1} \mid #3)", i, x, y)
+features = Product(i, feature(i, x, y))
+naive_bayes = B(y) * features / B(x)
+
+S181 = Claim(
+    "S181",
+    "Figure 4 gives the naive Bayes rule",
+    "holds",
+    [
+        Proof(
+            B(y, given=[x]),
+            equals(naive_bayes, "the one parent of each feature is $y$"),
+            equals(
+                B(y) * features / Sum(y, B(y) * features),
+                "the denominator is the sum of the numerators",
+                by=Eq(B(y) * features, B(x, y)),
+            ),
+            given=[Eq(B(y) * features, B(x, y)), B(x) > 0, Sum(y, B(y) * features) > 0],
+            example={feature: 1 + delta(i, 0) * (B(x, given=[y]) - 1)},
+            twin=features / B(x),
+        )
+    ],
+)
+
+# Figure 3
+
+FIGURE_3 = [(1, 0), (2, 0), (1, 2), (3, 2)]
+a, b, c, d = variables("a b c d")
+t_a, a_sums = conditional_table("t_A", a, b, c)
+t_b, b_sums = conditional_table("t_B", b)
+t_c, c_sums = conditional_table("t_C", c, b, d)
+t_d, d_sums = conditional_table("t_D", d)
+P = Joint(lambda *_: t_a * t_b * t_c * t_d, a, b, c, d)
+
+
+def family_of_c() -> dict[str, Any]:
+    statements = local_independences(4, FIGURE_3)
+    (_, _, parents_of_c), (_, others, parents_of_d) = statements[2], statements[3]
+    descendants = {0, 1, 2} - {*others, *parents_of_d}
+    return {
+        r"\mathrm{parents}(C)": ", ".join("ABCD"[v] for v in parents_of_c),
+        r"\mathrm{descendants}(D)": ", ".join("ABCD"[v] for v in sorted(descendants)),
+    }
+
+
+S173 = Claim(
+    "S173",
+    "Figure 3: $D$ is a parent of $C$, and $A$ descends from $D$",
+    "holds",
+    [Example("Following the arrows", family_of_c, lambda up, down: "D" in up and "A" in down)],
+    note="The notes call $D$ the parent of $C$; $B$ is another.",
+)
+
+S174 = Claim(
+    "S174",
+    "To factorise over a DAG is to be a product of one conditional for each node",
+    "holds",
+    [Definition(BayesianNetwork.joint)],
+)
+
+p = table("p", a, b, c, d)
+Q = Joint(p, a, b, c, d)
+figure_3_product = Q(a, given=[b, c]) * Q(b) * Q(c, given=[b, d]) * Q(d)
+
+S175 = Claim(
+    "S175",
+    "Figure 3: its two independences give its factorisation",
+    "holds",
+    [
+        Proof(
+            Q(a, b, c, d),
+            equals(Q(a, given=[b, c]) * Q(b, c, d), r"$A \perp D \mid B, C$"),
+            equals(Q(a, given=[b, c]) * Q(c, given=[b, d]) * Q(b, d), "the product rule"),
+            equals(figure_3_product, r"$B \perp D$"),
+            given=[
+                Q(b, c) > 0,
+                Q(b, d) > 0,
+                Q.independent([a], [d], [b, c]),
+                Q.independent([b], [d]),
+            ],
+            example={**normalised(t_a, t_b, t_c, t_d), p: P(a, b, c, d)},
+            twin=Q(a, given=[b, c]) * Q(b) * Q(c, given=[d]) * Q(d),
+        )
+    ],
+)
+
+XOR = np.zeros((2, 2, 2, 2), dtype=int)  # B and D are fair bits, C = B xor D, and A = B
+for bit, other in product((0, 1), repeat=2):
+    XOR[bit, bit, bit ^ other, other] = 1
+upstream = t_b * t_c * t_d
+
+S177 = Claim(
+    "S177",
+    r"Figure 3: $A \perp D \mid B, C$",
+    "slip",
+    [
+        Proof(
+            P(a, b, c, d) * P(b, c),
+            equals(
+                t_a * upstream * Sum(a, t_a) * Sum(d, upstream),
+                "only $t_A$ mentions $a$, and it omits $d$",
+            ),
+            equals(P(a, b, c) * P(b, c, d), "pair the factors the other way"),
+            twin=P.independent([a], [d], [c]),
+        )
+    ],
+    printed=r"$A \perp D \mid C, D$",
+    correct=r"$A \perp D \mid B, C$: the parents of $A$ are $B$ and $C$. As printed it is empty, "
+    "since $D$ is given.",
+    illustrations=[
+        Example(
+            r"To give $C$ alone is not enough. Let $B$ and $D$ be fair bits, $C$ their sum modulo "
+            "2, and $A = B$",
+            lambda: {
+                r"\text{it factorises}": is_locally_markov(XOR, FIGURE_3),
+                r"P(A{=}1 \mid C{=}0)": conditional(XOR, 0, {2: 0})[1],
+                r"P(A{=}1 \mid C{=}0, D{=}1)": conditional(XOR, 0, {2: 0, 3: 1})[1],
+            },
+            lambda factorises, before, after: factorises and before != after,
+        )
+    ],
+)
+
+roots = Proof(
+    P(b, d),
+    equals(t_b * t_d * Sum(c, t_c * Sum(a, t_a)), "push each sum as far in as it goes"),
+    equals(t_b * t_d * Sum(c, t_c), "$t_A$ sums to one", by=a_sums),
+    equals(t_b * t_d, "and so does $t_C$", by=c_sums),
+    given=[a_sums, c_sums],
+    example=normalised(t_a, t_c),
+    twin=t_b * t_d * t_c,
+)
+
+S178 = Claim(
+    "S178",
+    r"Figure 3: $B \perp D$",
+    "holds",
+    [
+        roots,
+        Proof(
+            P(b) * P(d),
+            equals(Sum(d, P(b, d)) * Sum(b, P(b, d)), "each is a marginal of $p(b, d)$"),
+            equals(t_b * Sum(d, t_d) * t_d * Sum(b, t_b), "which is a product", by=roots),
+            equals(P(b, d), "whose factors sum to one", by=[b_sums, d_sums, roots]),
+            given=[a_sums, b_sums, c_sums, d_sums],
+            example=normalised(t_a, t_b, t_c, t_d),
+            twin=P.independent([b], [d], [c]),
+        ),
+    ],
+)
+
+# Any DAG: a node v, its parents z, its other non-descendants u, and its descendants w
+
+v, z, u, w, s = variables("v z u w s")
+t_v, v_sums = conditional_table("t", v, z)
+t_w, w_sums = conditional_table("r", w, v, z, u)
+t_s, s_sums = conditional_table("r'", s, w, v, z, u)
+earlier = table("q", z, u)(z, u)
+G = Joint(lambda *_: earlier * t_v * t_w, v, z, u, w)
+
+tables_merge = Proof(
+    Sum((w, s), t_w * t_s),
+    equals(Sum(w, t_w * Sum(s, t_s)), "sum over the later node first"),
+    equals(Sum(w, t_w), "its table sums to one", by=s_sums),
+    equals(1, "and so does the other", by=w_sums),
+    given=[w_sums, s_sums],
+    example=normalised(t_w, t_s),
+    twin=Eq(Sum(w, t_w * t_s), 1),
+    title="Two tables in order make one, so all the descendants $w$ of a node have one table $r$",
+)
+descendants_drop_out = Proof(
+    G(v, z, u),
+    equals(earlier * t_v * Sum(w, t_w), "only $r$ mentions $w$"),
+    equals(earlier * t_v, "and it sums to one", by=w_sums),
+    given=[w_sums],
+    example=normalised(t_w),
+    twin=earlier,
+    title="The tables of the parents $z$ and the other non-descendants $u$ multiply to some $q$",
+)
+local_markov = Proof(
+    G(v, z, u) * G(z),
+    equals(G(v, z, u) * Sum((v, u), G(v, z, u)), "$p(z)$ is a marginal of the same table"),
+    equals(
+        Sum(u, G(v, z, u)) * Sum(v, G(v, z, u)),
+        "which is a factor without $v$ times one without $u$",
+        by=descendants_drop_out,
+    ),
+    equals(G(v, z) * G(z, u), "these are marginals too"),
+    given=[w_sums],
+    example=normalised(t_w),
+    twin=G.independent([v], [w], [z]),
+    title=r"So $v \perp u \mid z$",
+)
+
+S176 = Claim(
+    "S176",
+    "A node is independent of its non-descendants, given its parents",
+    "holds",
+    [tables_merge, descendants_drop_out, local_markov],
+    note="The parents of a non-descendant are non-descendants, which is why $q$ mentions neither "
+    "$v$ nor $w$.",
+)
+
+free = table("p", v, z, u, s)
+L = Joint(free, v, z, u, s)
+one_more_node = Proof(
+    L(v, z, u),
+    equals(Sum(s, L(v, z, u, s) * L(z)) / L(z), "sum out the non-descendants $s$ that come later"),
+    equals(
+        Sum(s, L(v, z) * L(z, u, s)) / L(z),
+        "the local Markov property",
+        by=L.independent([v], [u, s], [z]),
+    ),
+    equals(L(v, given=[z]) * L(z, u), "what is left is the joint of the earlier nodes"),
+    given=[L(z) > 0, L.independent([v], [u, s], [z])],
+    example={free: t_v * table("q", z, u, s)(z, u, s)},
+    twin=L(v) * L(z, u),
+    title="Each node in order adds its own factor",
+)
+
+
+def tables_with_zeros() -> Iterator[tuple[Any, list[tuple[int, int]]]]:
+    for entries in product((0, 1), repeat=7):
+        for edges in ([(0, 1), (1, 2)], [(0, 2), (1, 2)]):
+            yield np.reshape([1, *entries], (2, 2, 2)) * Fraction(1, 1 + sum(entries)), edges
+
+
+def is_own_product(p: Any, edges: list[tuple[int, int]]) -> bool:
+    """Whether p is the product of its own conditionals, taken as 0 at impossible parents."""
+    product = np.ones_like(p)
+    for node in range(p.ndim):
+        others = {0, 1, 2} - {node} - {parent for parent, child in edges if child == node}
+        family = p.sum(axis=tuple(others), keepdims=True)
+        parents = family.sum(axis=node, keepdims=True)
+        product = product * family / (parents + (parents == 0))
+    return bool((product == p).all())
+
+
+S179 = Claim(
+    "S179",
+    "To factorise over a DAG is to have its local independences",
+    "holds",
+    [
+        Theorem(
+            "the factorisation theorem for DAGs",
+            [
+                local_markov,
+                one_more_node,
+                Exhaustive(
+                    "Both directions, for a chain and a collider, on every table of three bits "
+                    "with weights 0 or 1 and a first weight of 1",
+                    tables_with_zeros,
+                    holds=lambda case: is_locally_markov(*case) == is_own_product(*case),
+                    twin=lambda case: (
+                        is_locally_markov(*case) == is_own_product(case[0], case[1][1:])
+                    ),
+                ),
+            ],
+        )
+    ],
+    note="One direction is S176. For the other, the step from each node to the next is proved for "
+    "all sizes, but the induction over the graph is not checked by machine. Zeros do no harm here.",
+)
+
+if __name__ == "__main__":
+    run_script(globals())

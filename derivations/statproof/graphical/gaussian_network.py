@@ -1,0 +1,253 @@
+"""A Gaussian is a Markov network whose edges are the non-zero entries of its precision."""
+
+import sympy
+
+from statproof.graphical._joint import table
+from statproof.kernel import (
+    Definite,
+    Eq,
+    Product,
+    Proof,
+    Sum,
+    Term,
+    at_least,
+    define,
+    element,
+    equals,
+    exp,
+    index,
+    indicator,
+    inv,
+    lemmas,
+    log,
+    log_normal,
+    logdet,
+    matrix,
+    pi,
+    sizes,
+    tr,
+    unit,
+    vector,
+)
+from statproof.script import Claim, Counterexample, Refutation, run_script
+
+n, d = sizes("n d")
+i, u, v = index("i", n), index("u", d), index("v", d)
+x, Sigma = vector("x", d), matrix(r"\Sigma", d, d, "definite")
+Theta = matrix(r"\Theta", d, d, "definite")
+inverse = define(r"\Theta", inv(Sigma))
+
+# From the density to the graph
+
+S153 = Claim(
+    "S153",
+    "The exponent of a Gaussian",
+    "slip",
+    [
+        Proof(
+            exp(log_normal(x, 0, Sigma)) / exp(log_normal(x - x, 0, Sigma)),
+            equals(exp(-x.T @ inv(Sigma) @ x / 2), "the density over its value at the origin"),
+            twin=exp(-x.T @ Sigma @ x / 2),
+        )
+    ],
+    printed=r"$p(x) \propto \exp\left(-\frac{x\Sigma^{-1}x^\top}{2}\right)$",
+    correct=r"$x^\top\Sigma^{-1}x$, since $x$ is a column elsewhere in the notes.",
+)
+
+S154 = Claim(
+    "S154",
+    "The exponent is a sum over pairs of variables",
+    "holds",
+    [
+        Proof(
+            -x.T @ inv(Sigma) @ x / 2,
+            equals(-Sum((u, v), x[u] * inverse[u, v] * x[v]) / 2, "write out both products"),
+            twin=-Sum((u, v), x[u] * Sigma[u, v] * x[v]) / 2,
+        )
+    ],
+)
+
+kernel, pair = exp(-x.T @ Theta @ x / 2), x[u] * Theta[u, v] * x[v]
+over_pairs, without_half = Product((u, v), exp(-pair / 2)), Product((u, v), exp(-pair))
+
+S155 = Claim(
+    "S155",
+    "The density is a product over pairs",
+    "error",
+    [
+        Proof(
+            kernel,
+            equals(exp(-Sum((u, v), pair) / 2), "S154"),
+            equals(over_pairs, "the exponential of a sum is a product"),
+            twin=without_half,
+        )
+    ],
+    printed=r"$p(x) \propto \prod_{u,v;\Theta^{(u,v)} \ne 0} "
+    r"\exp\left(-x^{(u)}\Theta^{(u,v)}x^{(v)}\right)$",
+    correct=r"Each exponent keeps its $\frac12$, which is not a constant factor. Both products are "
+    r"1 at $x = 0$, so they could be proportional only by being equal.",
+    against=[Refutation(Eq(kernel, without_half), at={x: [1], Theta: [[1]]})],
+    illustrations=[
+        Proof(
+            without_half,
+            equals(exp(-x.T @ (2 * Theta) @ x / 2), "as above"),
+            twin=kernel,
+            title="The printed product has twice the precision",
+        )
+    ],
+    consequence="A sampler or a likelihood built from the printed potentials has half the "
+    "covariance.",
+)
+
+A = table("A_{#1 #2}", u, v, entries="binary")
+vanishes_off_graph = Eq(A(u, v) * Theta[u, v], Theta[u, v])
+
+
+def adjacency(u: Term, v: Term) -> Term:
+    return define("A_{#1 #2}", 1 - indicator(-(inverse[u, v] ** 2)), u, v)
+
+
+S156 = Claim(
+    "S156",
+    "A Gaussian factorises over the non-zero pattern of its precision, which is symmetric",
+    "holds",
+    [
+        Proof(
+            kernel,
+            equals(over_pairs, "S155"),
+            equals(
+                Product((u, v), exp(-x[u] * (A(u, v) * Theta[u, v]) * x[v] / 2)),
+                r"$\Theta$ is zero wherever the adjacency matrix $A$ is",
+                by=vanishes_off_graph,
+            ),
+            equals(Product((u, v), exp(-pair / 2) ** A(u, v)), "so only linked pairs are left"),
+            given=[vanishes_off_graph],
+            example={
+                A: [[1, 1, 0], [1, 1, 1], [0, 1, 1]],
+                Theta: [[2, 1, 0], [1, 3, 1], [0, 1, 2]],
+            },
+            twin=Product((u, v), exp(-pair / 2) ** (1 - A(u, v))),
+        ),
+        Proof(
+            adjacency(u, v),
+            equals(adjacency(v, u), "the inverse of a symmetric matrix is symmetric"),
+            twin=1 - adjacency(v, u),
+        ),
+    ],
+    note="The diagonal gives potentials on single nodes, not loops.",
+)
+
+# From the graph to the zeros
+
+one, another = element("u", u), element("v", v)
+
+
+def log_kernel(x: Term) -> Term:
+    return define(r"\ell(#1)", -x.T @ Theta @ x / 2, x)
+
+
+e_u, e_v = unit(one), unit(another)
+effect_here = log_kernel(x + e_u) - log_kernel(x)
+effect_there = log_kernel(x + e_v + e_u) - log_kernel(x + e_v)
+
+X, Theta_hat = matrix("X", n, d), matrix(r"\hat{\Theta}", d, d, "definite")
+S = define("S", X.T @ X / n)
+
+
+def loss(precision: Term, S: Term = S) -> Term:
+    return tr(S @ precision) - logdet(precision)
+
+
+S157 = Claim(
+    "S157",
+    "A missing edge is a zero of the precision",
+    "holds",
+    [
+        Proof(
+            Theta[one, another],
+            equals(effect_here - effect_there, "all else cancels from the second difference"),
+            equals(0, "a step in $x_u$ changes the log density alike, whatever $x_v$ is"),
+            given=[Eq(effect_here, effect_there)],
+            example={Theta: [[2, 1, 0], [1, 3, 1], [0, 1, 2]], one: 0, another: 2},
+            twin=Eq(inv(Theta)[one, another], 0),
+        )
+    ],
+    note=r"If $x_u$ and $x_v$ are independent given the rest, the log density $\ell$ is a function "
+    "without $x_v$ plus one without $x_u$ (S139), and that gives the assumption. The graph fixes "
+    "the zeros only: the other entries have to be fitted.",
+)
+
+# From data to the graph
+
+
+def log_likelihood(precision: Term) -> Term:
+    return define(r"\log p(D \mid #1)", Sum(i, log_normal(X[i], 0, inv(precision))), precision)
+
+
+constant = define("c", -n * d / 2 * log(2 * pi))
+
+
+def likelihood_as_trace(precision: Term) -> Proof:
+    twice_inverted = Proof(inv(inv(precision)), equals(precision, "invert twice"))
+    return Proof(
+        log_likelihood(precision),
+        equals(
+            constant + n / 2 * logdet(precision) - Sum(i, X[i].T @ precision @ X[i]) / 2,
+            "add up the exponents",
+            by=[twice_inverted, lemmas.logdet_inverse(precision)],
+        ),
+        equals(constant - n / 2 * loss(precision), "a sum of quadratic forms is a trace"),
+        twin=constant - loss(precision),
+    )
+
+
+def chain_sample() -> dict[str, sympy.Matrix]:
+    X = sympy.Matrix([[1, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    true = sympy.Matrix([[2, -1, 0], [-1, 2, -1], [0, -1, 2]])
+    return {r"\Theta": true, "X": X, r"\hat{\Theta}": (X.T @ X / X.rows).inv()}
+
+
+def tangent_bound(W: Term) -> Proof:
+    """For a positive definite W."""
+    Sigma = define(r"\Sigma", inv(Theta))
+    return Proof(
+        loss(Theta, W),
+        equals(
+            tr(inv(Sigma) @ W) + logdet(Sigma),
+            "in terms of the covariance",
+            by=lemmas.logdet_inverse(Theta),
+        ),
+        at_least(logdet(W) + d, "the tangent bound", by=lemmas.logdet_bound(W, Sigma)),
+        given=[] if W.op == "symbol" else [Definite(W)],
+    )
+
+
+unrestricted = Proof(
+    loss(Theta),
+    at_least(logdet(S) + d, "the tangent bound on the log determinant", by=tangent_bound(S)),
+    equals(loss(inv(S)), "which $S^{-1}$ attains", by=lemmas.logdet_inverse(S)),
+    given=[Definite(S)],
+    twin=loss(inv(S)) >= loss(S),
+)
+
+S158 = Claim(
+    "S158",
+    "The maximum-likelihood precision is $S^{-1}$",
+    "condition",
+    [likelihood_as_trace(Theta), unrestricted],
+    printed=r"The sparsity of $\hat{\Theta} = \operatorname{argmax}_\Theta \log p(D; \Theta)$ "
+    "produces a graph.",
+    correct=r"The maximiser is $S^{-1}$, if $S$ is invertible, so it shows the true zeros if "
+    r"$S = \Sigma$. From a finite sample it is dense, as the next section of the notes concedes "
+    "(S159); a threshold or a penalty is needed.",
+    against=[
+        Counterexample(
+            "Four points that a chain of three variables could produce",
+            chain_sample,
+            lambda true, _, fitted: (true[0, 2] == 0) == (fitted[0, 2] == 0),
+        )
+    ],
+)
+
+if __name__ == "__main__":
+    run_script(globals())

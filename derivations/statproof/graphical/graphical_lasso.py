@@ -1,0 +1,227 @@
+"""The graphical lasso: its objective, its dual bound, and where its zeros come from."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from statproof.graphical import gaussian_network as gaussian
+from statproof.graphical._joint import table
+from statproof.graphical.gaussian_network import (
+    Theta,
+    Theta_hat,
+    X,
+    constant,
+    d,
+    likelihood_as_trace,
+    log_likelihood,
+    loss,
+    n,
+    u,
+    v,
+)
+from statproof.kernel import (
+    Eq,
+    Proof,
+    Sum,
+    Term,
+    above,
+    absolute,
+    at_least,
+    define,
+    equals,
+    half,
+    identity,
+    inv,
+    lemmas,
+    logdet,
+    matrix,
+    scalar,
+)
+from statproof.script import Claim, Experiment, Refutation, Witness, run_script
+
+lam = scalar(r"\lambda", "positive")
+
+
+def norm1(precision: Term) -> Term:
+    return define(r"\lVert #1\rVert_1", Sum((u, v), absolute(precision[u, v])), precision)
+
+
+def objective(precision: Term, penalty: Term = lam, S: Term = gaussian.S) -> Term:
+    return loss(precision, S) + penalty * norm1(precision)
+
+
+# The objective
+
+
+def share_of_false_edges(generator: np.random.Generator) -> np.ndarray:
+    """Five independent variables have no edges. How many of the ten does the MLE give them?"""
+    X = generator.standard_normal((200, 100, 5))
+    fitted = np.linalg.inv(X.mT @ X / 100)
+    return np.count_nonzero(abs(np.triu(fitted, 1)) > 1e-9, axis=(1, 2)) / 10
+
+
+S159 = Claim(
+    "S159",
+    "The Gaussian likelihood, whose unpenalised maximiser is dense",
+    "holds",
+    [
+        likelihood_as_trace(Theta),
+        Experiment(
+            "The share of pairs that the MLE links, from 100 samples of five independent variables",
+            share_of_false_edges,
+            above=0.99,
+        ),
+    ],
+)
+
+
+def penalised(precision: Term) -> Term:
+    return log_likelihood(precision) - lam * norm1(precision)
+
+
+def rewarded(precision: Term) -> Term:
+    return log_likelihood(precision) + lam * norm1(precision)
+
+
+def as_trace_form(twin: Term) -> Proof:
+    return Proof(
+        penalised(Theta),
+        equals(
+            constant - n / 2 * loss(Theta) - lam * norm1(Theta),
+            "the likelihood, as in S159",
+            by=likelihood_as_trace(Theta),
+        ),
+        equals(constant - n / 2 * objective(Theta, 2 * lam / n), "take out the factor $-n/2$"),
+        twin=constant - n / 2 * twin,
+    )
+
+
+# In one dimension the trace form is least at 1/(S + λ).
+minimises_trace_form = Eq(inv(Theta_hat), gaussian.S + lam * identity(d))
+PRINTED = (
+    r"$\operatorname{argmax}_\Theta \log p(D \mid \Theta) + \lambda\lVert\Theta\rVert_1 = "
+    r"\operatorname{argmin}_\Theta \operatorname{tr}(S\Theta) - \log\det\Theta "
+    r"+ \lambda\lVert\Theta\rVert_1$"
+)
+
+S160 = Claim(
+    "S160",
+    "The penalty is subtracted from the log likelihood",
+    "error",
+    [as_trace_form(twin=objective(Theta, -2 * lam / n))],
+    printed=PRINTED,
+    correct=r"Maximise $\log p(D \mid \Theta) - \lambda\lVert\Theta\rVert_1$. The right side has "
+    "the right sign.",
+    against=[
+        Refutation(
+            rewarded(Theta_hat) >= rewarded(Theta),
+            at={X: [[1], [-1]], lam: half, Theta_hat: [[Fraction(2, 3)]], Theta: [[2]]},
+            given=[minimises_trace_form],
+            title=r"With one variable and $n = 2$, the right side's minimiser $\hat{\Theta}$ does "
+            "not maximise the left",
+        )
+    ],
+    consequence="The left side rewards large entries. Its maximiser is not sparse, and for a "
+    r"large enough $\lambda$ there is none.",
+)
+
+S161 = Claim(
+    "S161",
+    r"A penalty $\lambda$ on the log likelihood is $2\lambda/n$ in the trace form",
+    "condition",
+    [as_trace_form(twin=objective(Theta, lam))],
+    printed=PRINTED,
+    correct=r"With the sign mended (S160), the two sides still need different weights: $\lambda$ "
+    r"on the left and $2\lambda/n$ on the right.",
+    against=[
+        Refutation(
+            penalised(Theta_hat) >= penalised(Theta),
+            at={X: [[1], [-1], [1], [-1]], lam: 1, Theta_hat: [[half]], Theta: [[Fraction(2, 3)]]},
+            given=[minimises_trace_form],
+            title=r"With one variable and $n = 4$, the right side's minimiser $\hat{\Theta}$ does "
+            "not maximise the mended left",
+        )
+    ],
+    consequence="A weight chosen for the left side and used on the right is $n/2$ times too "
+    "strong.",
+)
+
+# The dual bound, and the zeros
+
+S, W = matrix("S", d, d, "semidefinite"), matrix("W", d, d, "definite")
+U, f, dual = define("U", W - S), define(r"f(\Theta)", objective(Theta, lam, S)), logdet(W) + d
+slack = lam * absolute(Theta[u, v]) - U[u, v] * Theta[u, v]
+split = Proof(
+    f,
+    equals(loss(Theta, W) + Sum((u, v), slack), r"add and subtract $\operatorname{tr}(U\Theta)$"),
+)
+
+# One entry of Θ, as a sign times a size, and the entry of U that goes with it.
+sign, shift = scalar("s", "label"), scalar("U_{uv}")
+m, nonzero = scalar("m", "nonnegative"), scalar("m", "positive")
+never_negative = Proof(
+    lam * m - shift * (sign * m),
+    at_least(0, "whichever the sign"),
+    given=[shift <= lam, shift >= -lam],
+    twin=lam * m,
+    title=r"Write $\Theta_{uv} = sm$. Its slack "
+    r"$\lambda\lvert\Theta_{uv}\rvert - U_{uv}\Theta_{uv}$ "
+    r"is not negative if $\lvert U_{uv}\rvert \le \lambda$",
+)
+forced_zero = Proof(
+    lam * nonzero - shift * (sign * nonzero),
+    above(0, "whichever the sign"),
+    given=[shift < lam, shift > -lam],
+    twin=lam * nonzero,
+    title=r"And where $\lvert U_{uv}\rvert < \lambda$, only an exact zero leaves no slack",
+)
+
+r = table("r_{#1 #2}", u, v)
+weak_duality = Proof(
+    f,
+    equals(
+        loss(Theta, W) + Sum((u, v), r(u, v)), "split off the slack", by=[split, Eq(slack, r(u, v))]
+    ),
+    at_least(loss(Theta, W), "no term of the sum is negative"),
+    at_least(dual, "the tangent bound on the log determinant", by=gaussian.tangent_bound(W)),
+    given=[Eq(slack, r(u, v))],
+    example={W: S + lam / 2 * identity(d), r: slack},
+    twin=f <= dual,
+    title=r"So any $W$ within $\lambda$ of $S$ gives a lower bound",
+)
+
+no_slack, inverts = Eq(slack, 0), Eq(Theta, inv(W))
+SOLVED = {
+    S: [[4, 4, 1], [4, 4, 1], [1, 1, 2]],
+    lam: 2,
+    W: [[6, 2, 0], [2, 6, 0], [0, 0, 4]],
+    Theta: np.array([[3, -1, 0], [-1, 3, 0], [0, 0, 4]]) * Fraction(1, 16),
+}
+attained = Proof(
+    f,
+    equals(loss(Theta, W), "every term of the sum is zero", by=[split, no_slack]),
+    equals(dual, r"$\Theta$ inverts $W$", by=[inverts, lemmas.logdet_inverse(W)]),
+    given=[no_slack, inverts],
+    example=SOLVED,
+    twin=logdet(S + lam * identity(d)) + d,
+    title=r"If $\Theta$ inverts $W$ and leaves no slack, it meets the bound and is a minimum",
+)
+
+S162 = Claim(
+    "S162",
+    "The graphical lasso's optimality conditions force exact zeros",
+    "holds",
+    [never_negative, weak_duality, attained, forced_zero],
+    illustrations=[
+        Witness(
+            [inverts, no_slack, absolute(U[u, v]) <= lam],
+            at=SOLVED,
+            title="A dense, singular $S$ whose answer has one edge",
+        )
+    ],
+    note="That such a pair exists for every $S$ is strong duality, which is not proved here. The "
+    "solver does not rely on it: it returns the pair, and the gap between the two sides.",
+)
+
+if __name__ == "__main__":
+    run_script(globals())
