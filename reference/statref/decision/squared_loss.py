@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.decision._arguments import joint_table
-from statref.errors import InvalidInput, NoAnswer
+from statref.errors import NoAnswer
 
 __all__ = ["SquaredLoss", "conditional_mean", "decompose_squared_loss"]
 
@@ -76,11 +77,10 @@ def decompose_squared_loss(
     joint, marginal = joint[possible], joint[possible].sum(axis=1)
 
     origin = targets[joint.argmax(axis=1)]  # measured from here, an offset costs no digits
-    with np.errstate(over="ignore", invalid="ignore"):
+    with refusing_overflow("targets and predictions"):
         t, y = targets - origin[:, None], predictions[possible] - origin
         mean = np.sum(joint / marginal[:, None] * t, axis=1)
         excess = marginal @ (y - mean) ** 2
         noise = np.sum(joint * (t - mean[:, None]) ** 2)
-    if not np.isfinite(excess + noise):
-        raise InvalidInput("targets or predictions are so large that their squares overflow")
+        finite(excess + noise)
     return SquaredLoss(float(excess), float(noise))

@@ -7,12 +7,12 @@ come heaviest first. So an offset is first gathered into one heavy row.
 from __future__ import annotations
 
 import numpy as np
-from scipy.linalg import qr
 from scipy.linalg.lapack import dgejsv
 
 from statref._numerics import centre
 from statref._validation import Array
 from statref.errors import NotConverged
+from statref.regression._reduction import graded_qr
 
 EPSILON = np.finfo(float).eps
 
@@ -25,19 +25,18 @@ def gather_offset(X: Array) -> Array:
     return np.concatenate([[np.sqrt(n) * mean], differences - total / (n + np.sqrt(n))])
 
 
-def graded_qr(A: Array) -> tuple[Array, Array, Array]:
-    """Q, R and a column order with `A[:, order] = Q @ R`, accurate in every row."""
-    heaviest_first = np.argsort(-abs(A).max(axis=1))
-    Q, R, order = qr(A[heaviest_first], mode="economic", pivoting=True)
-    return Q[np.argsort(heaviest_first)], R, order
-
-
-def ridge_leverages(X: Array, penalty: float, intercept: str) -> Array:
-    """The diagonal of ridge's hat matrix, from the same stack of rows that `fit_ridge` solves."""
-    (n, d), (mean, X) = X.shape, centre(X)
+def ridge_diagnostics(X: Array, y: Array, penalty: float, intercept: str) -> tuple[Array, Array]:
+    """Ridge's residuals and leverages, from the same stack of rows that `fit_ridge` solves."""
+    n, (x_mean, X), (y_mean, y) = len(X), centre(X), centre(y)
     rest = {"free": 0.0, "penalised": penalty / (n + penalty), "none": 1.0}[intercept]
-    Q, _, _ = graded_qr(np.vstack([X, np.sqrt(n * rest) * mean, np.sqrt(penalty) * np.eye(d)]))
-    return (1 - rest) / n + np.sum((Q[:n] + np.sqrt(rest / n) * Q[n]) ** 2, axis=1)
+    _, R, order = graded_qr(np.vstack([X, np.sqrt(n * rest) * x_mean]).T)
+    rows = R.T[np.argsort(order)]  # in a basis of their own span, so a large d costs little
+    Q, _, _ = graded_qr(np.vstack([rows, np.sqrt(penalty) * np.eye(len(R))]))
+
+    # A sample is its centred row, plus the part of the means that the intercept leaves.
+    coordinates = Q[:n].T @ y + np.multiply.outer(Q[n], np.sqrt(n * rest) * y_mean)
+    samples = Q[:n] + np.sqrt(rest / n) * Q[n]
+    return y + rest * y_mean - samples @ coordinates, (1 - rest) / n + np.sum(samples**2, axis=1)
 
 
 def spectrum(X: Array, y: Array) -> tuple[Array, Array, float]:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput
 
@@ -56,8 +57,7 @@ def predictions(model: Any, X: Array, outputs: tuple[int, ...] = ()) -> Array:
 
 def squared_error(y: Array, predicted: Array) -> Array:
     """One number a sample: the squared residual, summed over the outputs."""
-    with np.errstate(over="ignore"):
+    with refusing_overflow("the targets"):
         errors = np.sum((y - predicted).reshape(len(y), -1) ** 2, axis=1)
-        if np.isinf(errors.sum()):
-            raise InvalidInput("the squared errors overflow: rescale the targets")
+        finite(errors.sum())  # callers take their mean
     return errors

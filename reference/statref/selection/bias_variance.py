@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array, Seed
 from statref.errors import InvalidInput
 from statref.selection import _models as models
@@ -85,7 +86,7 @@ def exact_bias_variance(
     """
     predict, g, n = _experiment(fit, X, truth, X_new)
     noise_variance = valid.nonnegative("noise_variance", noise_variance)
-    trial = np.random.default_rng(0).normal(scale=1 + abs(g).max(), size=n)
+    trial = np.random.default_rng(0).normal(scale=1 + abs(g).max() + noise_variance**0.5, size=n)
 
     gain, leftover, combined, size = np.zeros((4, len(g)))
     for j in range(n):
@@ -98,8 +99,9 @@ def exact_bias_variance(
         raise InvalidInput("fit is not linear in the targets: use simulate_bias_variance")
 
     bias_squared = models.squared_error(g, predict(g[:n]))
-    training = bias_squared[:n] + noise_variance * leftover[:n]
-    return _summarise(bias_squared, noise_variance * gain, noise_variance, training)
+    with refusing_overflow("truth or noise_variance"):
+        training = bias_squared[:n] + noise_variance * leftover[:n]
+        return _summarise(bias_squared, noise_variance * gain, noise_variance, training)
 
 
 def simulate_bias_variance(
@@ -135,7 +137,7 @@ def simulate_bias_variance(
     valid.fits_in_memory("the predictions of all the repeats", repeats * len(g))
 
     datasets = valid.generator("seed", seed).normal(g[:n], np.sqrt(noise_variance), (repeats, n))
-    fits = np.array([predict(y.copy()) for y in datasets])
+    fits = np.array([predict(y) for y in datasets])
     mean = fits.mean(axis=0)
     variance = models.squared_error(fits.T, mean[:, None]) / repeats
     training = models.squared_error(datasets.T, fits.T[:n]) / repeats
@@ -151,14 +153,14 @@ def _experiment(
     new = inputs if X_new is None else models.inputs("X_new", X_new, like=inputs)
     both = np.concatenate([inputs, new])
     g = valid.vector("the result of truth", truth(both), len(both))
-    return lambda y: models.predictions(fit(inputs, y), both), g, len(inputs)
+    return lambda y: models.predictions(fit(inputs, y.copy()), both), g, len(inputs)
 
 
 def _summarise(
     bias_squared: Array, variance: Array, noise_variance: float, training: Array
 ) -> BiasVariance:
     n = len(training)
-    in_sample = noise_variance + float(np.mean(bias_squared[:n] + variance[:n]))
+    in_sample = float(noise_variance + np.mean(bias_squared[:n] + variance[:n]))
     return BiasVariance(
         bias_squared[n:], variance[n:], noise_variance, in_sample, float(training.mean())
     )

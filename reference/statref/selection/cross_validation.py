@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array, Seed
 from statref.errors import InvalidInput
 from statref.regression import fit_ridge
 from statref.selection import _models as models
-from statref.selection._designs import ridge_leverages
+from statref.selection._designs import ridge_diagnostics
 from statref.selection._models import Fit
 
 __all__ = [
@@ -172,15 +174,14 @@ def ridge_leave_one_out(
     X, y = _dataset(valid.samples("X", X), y, None)
     penalty = valid.positive("penalty", penalty)
     valid.choice("intercept", intercept, ("free", "penalised", "none"))
-    if intercept == "free":  # the origin is then arbitrary, and a near one saves digits
-        X, y = X - X[0], y - y[0]
+    with refusing_overflow("X, y or penalty"):
+        if intercept == "free":  # the origin is then arbitrary, and a near one saves digits
+            X, y = X - X[0], y - y[0]
+        residuals, leverages = ridge_diagnostics(X, y.reshape(len(y), -1), penalty, intercept)
+        errors = finite(np.sum(residuals**2, axis=1) / np.maximum(1 - leverages, LEAST_SLACK) ** 2)
 
-    def fit(X: Array, y: Array) -> Any:
-        return fit_ridge(X, y, penalty, intercept=intercept)
-
-    slack = 1 - ridge_leverages(X, penalty, intercept)
-    errors = models.squared_error(y, fit(X, y).predict(X)) / np.maximum(slack, LEAST_SLACK) ** 2
-    doubtful = np.flatnonzero(slack < LEAST_SLACK)
+    fit = partial(fit_ridge, penalty=penalty, intercept=intercept)
+    doubtful = np.flatnonzero(1 - leverages < LEAST_SLACK)
     errors[doubtful] = _validate(fit, X, y, list(doubtful[:, None]), None).fold_errors
     return CrossValidation(errors)
 
@@ -189,20 +190,14 @@ def _dataset(X: ArrayLike, y: ArrayLike, loss: Loss | None) -> tuple[Array, NDAr
     X = models.inputs("X", X)
     if len(X) < 2:
         raise InvalidInput("X has one row, and cross-validation needs at least 2")
-    if loss is not None:
-        models.function("loss", loss)
-        if np.asarray(y, dtype=object).ndim == 1 and np.asarray(y).dtype.kind in "biuUSO":
-            return X, _labels_or_numbers(y, len(X))
-    return X, valid.targets("y", y, len(X))
-
-
-def _labels_or_numbers(y: ArrayLike, n: int) -> NDArray[Any]:
-    """Text and integers stay as they are, for a classifier's sake."""
-    if any(isinstance(value, str) for value in np.asarray(y, dtype=object)):
-        valid.labels("y", y, n)
-    else:
-        valid.targets("y", y, n)
-    return np.array(y)
+    if loss is None:
+        return X, valid.targets("y", y, len(X))
+    models.function("loss", loss)
+    if any(isinstance(value, str) for value in np.asarray(y, dtype=object).flat):
+        valid.labels("y", y, len(X))
+        return X, np.array(y)
+    numbers = valid.targets("y", y, len(X))
+    return X, np.array(y) if np.asarray(y).dtype.kind in "biu" else numbers  # labels stay labels
 
 
 def _validate(

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array
 from statref.decision import class_posterior
 from statref.errors import InvalidInput, NoAnswer
@@ -96,7 +97,8 @@ def maximise_evidence(X: ArrayLike, y: ArrayLike) -> EvidenceMaximum:
     X = valid.samples("X", X)
     y = valid.vector("y", y, len(X))
     unit = 2.0 ** (np.frexp(abs(y).max())[1] - 1)  # a power of two, so dividing by it is exact
-    curve = _Profile.of(X, y / unit)
+    with refusing_overflow("X"):
+        curve = _Profile.of(X, y / unit)
     t = curve.highest_peak()
 
     log_beta = np.log(len(y) / curve.misfit(t)) - 2 * np.log(unit)
@@ -235,9 +237,6 @@ def average_models(
     valid.nonnegative("the least of variances", variances.min())
 
     weights, origin = posterior / posterior.sum(), means[posterior.argmax()]
-    with np.errstate(over="ignore", invalid="ignore"):
+    with refusing_overflow("means and variances"):
         shift = weights @ (means - origin)
-        variance = weights @ (variances + (means - origin - shift) ** 2)
-    if not np.isfinite(variance).all():
-        raise InvalidInput("means lie so far apart that their variance overflows")
-    return origin + shift, variance
+        return origin + shift, weights @ (variances + (means - origin - shift) ** 2)

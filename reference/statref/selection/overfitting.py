@@ -11,8 +11,8 @@ from numpy.polynomial.chebyshev import chebvander
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
-from statref.errors import InvalidInput
 from statref.regression import fit_least_squares
 from statref.selection import _models as models
 from statref.selection._models import Fit
@@ -39,12 +39,9 @@ class PolynomialFit:
 
     def predict(self, x: ArrayLike) -> Array:
         """The polynomial at each of the inputs `x`, which has shape (m,)."""
-        with np.errstate(over="ignore", invalid="ignore"):
+        with refusing_overflow("x"):
             scaled = (valid.vector("x", x) - self.centre) / self.radius
-            values = chebvander(scaled, len(self.coef) - 1) @ self.coef
-        if not np.isfinite(values).all():
-            raise InvalidInput("x is so far from the training inputs that the polynomial overflows")
-        return values
+            return finite(chebvander(scaled, len(self.coef) - 1) @ self.coef)
 
 
 def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int) -> PolynomialFit:

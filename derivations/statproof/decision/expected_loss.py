@@ -1,0 +1,256 @@
+"""Expected loss: the best rule takes, at each input, the decision of least conditional risk.
+
+In the loss matrix, row k is the truth and column j the decision. A rule gives decision j the
+weight r_j(x), which is 1 in the region R_j and 0 outside; a rule that tosses coins is covered too.
+"""
+
+from fractions import Fraction
+
+from statproof.kernel import (
+    Eq,
+    Integral,
+    Proof,
+    Sum,
+    Term,
+    above,
+    at_least,
+    at_most,
+    define,
+    delta,
+    element,
+    equals,
+    half,
+    index,
+    matrix,
+    maximum,
+    point,
+    scalar,
+    sizes,
+    stack,
+    vector,
+)
+from statproof.script import Claim, Counterexample, Refutation, run_script
+
+K, J = sizes("K J")
+x, j, k = point("x"), index("j", J), index("k", K)
+L = matrix("L", K, J)
+joint = scalar("p(#1, C_{#2})", "nonnegative", over=(x, k))
+marginal = define("p(#1)", Sum(k, joint(x, k)), x)
+posterior = define(r"p(C_{#1} \mid #2)", joint(x, k) / marginal, k, x)
+rule = scalar("r_{#2}(#1)", "nonnegative", over=(x, j))
+best = scalar("r^*_{#2}(#1)", "nonnegative", over=(x, j))
+risk = define(r"\rho_{#1}(#2)", Sum(k, L[k, j] * posterior), j, x)
+
+
+def region_by_region(rule: Term) -> Term:
+    return Sum((k, j), Integral(x, rule(x, j) * L[k, j] * joint(x, k)))
+
+
+def expected_loss(rule: Term, name: str) -> Term:
+    return define(rf"\mathbb{{E}}_{{{name}}}[L]", region_by_region(rule))
+
+
+def risk_of(rule: Term) -> Term:
+    return Sum(j, rule(x, j) * risk)
+
+
+# From regions to single inputs
+
+incurred = define(r"\ell_{#1}(#2)", L[k].T @ stack(j, rule(x, j)), k, x)
+
+D010 = Claim(
+    "D010",
+    "The expected loss, region by region",
+    "holds",
+    [
+        Proof(
+            Integral(x, Sum(k, incurred * joint(x, k))),
+            equals(region_by_region(rule), "the rule picks one entry out of the true class's row"),
+            twin=Sum((k, j), Integral(x, rule(x, j) * L[k, j] * marginal)),
+        )
+    ],
+)
+
+pointwise = Proof(
+    expected_loss(rule, "r"),
+    equals(Integral(x, marginal * risk_of(rule)), "the product rule, and $p(x)$ drawn out"),
+    given=[marginal > 0],
+    twin=Integral(x, risk_of(rule)),
+)
+
+
+def always_say_cancer() -> dict[str, Fraction]:
+    """Two equally likely inputs, at which cancer has the chances 1/100 and 1/2."""
+    risks = [1 - Fraction(1, 100), 1 - half]
+    return {r"\mathbb{E}[L]": sum(risks) * half, r"\rho(x_1)": risks[0], r"\rho(x_2)": risks[1]}
+
+
+D011 = Claim(
+    "D011",
+    "The expected loss is the average conditional risk",
+    "slip",
+    [pointwise],
+    printed=r"$E[L] \propto \sum_k L_{kj}\,p(C_k \mid x)$",
+    correct=r"The left side is one number and the right depends on $x$ and $j$. It is the risk "
+    r"$\rho_j(x)$ of deciding $j$ at $x$, and $E[L]$ is its average under the rule.",
+    against=[
+        Counterexample(
+            "Always say cancer, at two equally likely inputs where its chance is 1/100 and 1/2",
+            always_say_cancer,
+            lambda total, one, other: total / one == total / other,
+        )
+    ],
+)
+
+least = define(r"\rho^*(#1)", risk_of(best), x)
+complete = Eq(Sum(j, rule(x, j)), 1)
+drawn = scalar("u_{#2}(#1)", "positive", over=(x, j))  # these two only steer the numerical trials
+extra = matrix("V", K, J, entries="probability")
+
+optimal = Proof(
+    expected_loss(rule, "r") - expected_loss(best, "r^*"),
+    equals(Integral(x, marginal * (risk_of(rule) - least)), "each is an average risk, as in D011"),
+    equals(
+        Integral(x, marginal * (risk_of(rule) - complete.left * least)),
+        "the weights of $r$ sum to one",
+        by=complete,
+    ),
+    equals(Integral(x, Sum(j, marginal * rule(x, j) * (risk - least))), "collect the sums"),
+    at_least(0, "at each input, $r^*$ takes a decision of least risk"),
+    given=[marginal > 0, complete, least <= risk],
+    example={
+        L: stack(k, stack(j, extra[k, j] - delta(j, 0))),
+        best: delta(j, 0) + 0 * drawn(x, j),
+        rule: drawn(x, j) / Sum(j, drawn(x, j)),
+    },
+    twin=expected_loss(rule, "r") <= expected_loss(best, "r^*"),
+)
+
+D012 = Claim("D012", "Least risk at every input gives the least expected loss", "holds", [optimal])
+
+w = point("w")
+belief = scalar(r"p(#1 \mid D)", "nonnegative", over=(w,))
+modelled = scalar(r"p(C_{#2} \mid x, #1)", "nonnegative", over=(w, k))
+predictive = define(r"p(C_{#1} \mid x, D)", Integral(w, modelled(w, k) * belief(w)), k)
+
+S032 = Claim(
+    "S032",
+    "The best decision minimises the posterior expected loss",
+    "holds",
+    [
+        optimal,
+        Proof(
+            Integral(w, Sum(k, L[k, j] * modelled(w, k)) * belief(w)),
+            equals(Sum(k, L[k, j] * predictive), "exchange the sum and the integral"),
+            twin=Sum(k, L[k, j] * Integral(w, modelled(w, k))),
+            title="If the model's weights are uncertain, the risk is that under the predictive",
+        ),
+    ],
+)
+
+# Which way round the matrix goes
+
+p = vector("p", K, "nonnegative")
+risks = stack(j, Sum(k, L[k, j] * p[k]))
+by_decision = define("M", L.T)
+square = matrix("L", K, K)
+CANCER = [[0, 1000], [1, 0]]
+
+D008 = Claim(
+    "D008",
+    "The rows of the loss matrix are the truth",
+    "slip",
+    [
+        Proof(
+            risks,
+            equals(L.T @ p, "the sum runs down each column"),
+            equals(
+                stack(j, Sum(k, by_decision[j, k] * p[k])),
+                "so a table $M$ with one row a decision is the transpose of ours",
+            ),
+            twin=stack(j, Sum(k, L[k, j])),
+        )
+    ],
+    printed=r"$L_{kj}$ is the loss of assigning data in region $R_j$ to $C_k$.",
+    correct=r"Data in $R_j$ are assigned to $C_j$. $L_{kj}$ is the loss of that when the truth is "
+    r"$C_k$, as D's formula and its cancer table both require.",
+    against=[Refutation(Eq(square @ p, square.T @ p), at={square: CANCER, p: ["1/100", "99/100"]})],
+    consequence="A program that reads the row as the decision calls a patient healthy until the "
+    "chance of cancer reaches 1000/1001, where it should stop at 1/1001.",
+)
+
+q = scalar("q", "probability")
+
+
+def cancer_risk(decision: int, first: Term, second: Term) -> Term:
+    """From D's table, given the chances of the classes in its two rows."""
+    return CANCER[0][decision] * first + CANCER[1][decision] * second
+
+
+say_cancer = define(r"\rho_\mathrm{cancer}", cancer_risk(0, q, 1 - q))
+say_normal = define(r"\rho_\mathrm{normal}", cancer_risk(1, q, 1 - q))
+
+D009 = Claim(
+    "D009",
+    "Under the cancer table, say cancer once its chance exceeds 1/1001",
+    "condition",
+    [
+        Proof(
+            say_normal - say_cancer,
+            equals(1001 * (q - Fraction(1, 1001)), "where $q$ is the chance of cancer"),
+            twin=1001 * (q - Fraction(1000, 1001)),
+        )
+    ],
+    printed=r"$L = \begin{pmatrix} 0 & 1000 \\ 1 & 0 \end{pmatrix}$ with cancer first, and "
+    r"earlier: $c_2$ is cancer and $c_1$ is not",
+    correct="The table goes by its own labels: class 1 is cancer, the reverse of the earlier "
+    "numbering.",
+    against=[
+        Refutation(
+            cancer_risk(1, 1 - q, q) < cancer_risk(0, 1 - q, q),
+            at={q: half},
+            title="Indexed by the earlier numbering, an even chance of cancer is called healthy",
+        )
+    ],
+)
+
+# Declining to decide
+
+threshold, chosen = scalar(r"\theta", "probability"), element("j", k)
+wrong = define(r"\rho_{#1}", Sum(k, (1 - delta(k, chosen)) * p[k]), chosen)
+certain = Eq(Sum(k, p[k]), 1)
+unless_right = equals(1 - p[chosen], "a decision is wrong unless its class is the truth")
+
+S035 = Claim(
+    "S035",
+    r"Rejecting below a threshold $\theta$ is optimal if a rejection costs $1 - \theta$",
+    "holds",
+    [
+        Proof(
+            wrong,
+            unless_right,
+            above(1 - threshold, "so every class is worse than rejecting"),
+            given=[certain, p[k] < threshold],
+            twin=threshold,
+            title="When no class reaches the threshold",
+        ),
+        Proof(
+            wrong,
+            unless_right,
+            at_most(1 - threshold, "so that class is no worse than rejecting"),
+            given=[certain, p[chosen] >= threshold],
+            twin=threshold,
+            title="When a class reaches it",
+        ),
+        Proof(
+            maximum(q, 1 - q),
+            at_least(half, "whichever is the larger"),
+            twin=Fraction(2, 3),
+            title="With two classes, a threshold of one half or less rejects nothing",
+        ),
+    ],
+    note="A mistake costs 1 here.",
+)
+
+if __name__ == "__main__":
+    run_script(globals())

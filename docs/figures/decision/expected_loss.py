@@ -1,0 +1,27 @@
+import numpy as np
+from matplotlib.figure import Figure
+from scipy.stats import norm
+
+from statref.decision import bayes_decision, class_posterior, with_reject_option
+
+
+def regions(figure: Figure) -> None:
+    x = np.linspace(-4, 4, 800)
+    p = class_posterior(norm.logpdf(x[:, None], [1, -1]), prior=[0.5, 0.5])
+    losses = {
+        "equal\ncosts": [[0, 1], [1, 0]],
+        "a miss\ncosts 20": [[0, 20], [1, 0]],
+        "or reject\nat 0.4": with_reject_option([[0, 20], [1, 0]], 0.4),
+    }
+    top, bottom = figure.subplots(2, sharex=True, height_ratios=[2, 3])
+    top.plot(x, p[:, 0], color="black")
+    top.set(ylabel="chance of\ncancer")
+    for row, loss in enumerate(losses.values()):
+        decisions = bayes_decision(p, loss)
+        for j in np.unique(decisions):
+            low, high = x[decisions == j][[0, -1]]
+            bottom.barh(row, high - low, left=low, color=("C1", "C0", "C4")[j], alpha=0.45)
+            name = ("cancer", "normal", "reject")[j]
+            bottom.text((low + high) / 2, row, name, ha="center", va="center")
+    bottom.set_yticks(range(3), list(losses))
+    bottom.set(xlabel="test result $x$", xlim=(-4, 4), ylim=(2.5, -0.5))
