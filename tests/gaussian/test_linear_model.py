@@ -129,9 +129,9 @@ def test_a_bad_model_is_refused_by_name(function, name, value):
     ("call", "message"),
     [
         (lambda: gaussian.linear_posterior(**MODEL, y=[0]), "^y has 1 entries"),
-        (lambda: gaussian.linear_marginal(0, 1e308, [[1]], 0, 1e308), "^noise_covariance plus"),
-        (lambda: gaussian.linear_posterior(0, 1, [[1e300]], 0, 1e-99, 0), "^A over the root"),
-        (lambda: gaussian.linear_posterior(0, 1, [[1]], 0, 1e-99, 1e300), "^the mean given y over"),
+        (lambda: gaussian.linear_marginal(0, 1e308, [[1]], 0, 1e308), "rescale covariance, A"),
+        (lambda: gaussian.linear_posterior(0, 1, [[1e300]], 0, 1e-99, 0), "rescale y, or the"),
+        (lambda: gaussian.linear_posterior(0, 1, [[1]], 0, 1e-99, 1e300), "rescale y, or the"),
     ],
 )
 def test_a_bad_observation_or_an_overflow_is_refused(call, message):

@@ -63,8 +63,8 @@ def test_a_constant_column_has_no_variance_and_no_likelihood():
     ("call", "message"),
     [
         (lambda: gaussian.fit_gaussian([]), "^X is empty"),
-        (lambda: gaussian.fit_gaussian([1e200, -1e200]), "^the scatter of X overflows"),
-        (lambda: gaussian.log_likelihood([1e154] * 9, 0, 1), "^the log likelihood of X overflows"),
+        (lambda: gaussian.fit_gaussian([1e200, -1e200]), "rescale X$"),
+        (lambda: gaussian.log_likelihood([1e154] * 9, 0, 1), "rescale X, mean or covariance$"),
     ],
 )
 def test_bad_input_is_refused_by_name(call, message):

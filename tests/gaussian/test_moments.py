@@ -51,11 +51,12 @@ def test_a_mean_that_cancels_keeps_its_digits():
         (lambda: gaussian.second_moment([0, 0], 1), "^covariance has 1 rows"),
         (lambda: gaussian.second_moment(0, -1), "^covariance is not positive"),
         (lambda: gaussian.second_moment([], 1), "^mean is empty"),
-        (lambda: gaussian.second_moment(1e200, 1), "^the square of the mean overflows"),
+        (lambda: gaussian.second_moment(1e200, 1), "rescale mean or covariance$"),
         (lambda: gaussian.affine_image(0, 1, [[1, 2]], 0), "^A has 2 columns"),
         (lambda: gaussian.affine_image(0, 1, [[1]], [0, 0]), "^b has 2 entries"),
-        (lambda: gaussian.affine_image(1e300, 1, [[1e10]], 0), "^A times the mean, plus b, over"),
-        (lambda: gaussian.affine_image(0, 1, [[1e200]], 0), "^A times the covariance overflows"),
+        (lambda: gaussian.affine_image(1e300, 1, [[1e10]], 0), "rescale mean, covariance, A"),
+        (lambda: gaussian.affine_image(1e308, 1, [[1]], 1e308), "rescale mean, covariance, A"),
+        (lambda: gaussian.affine_image(0, 1, [[1e200]], 0), "rescale mean, covariance, A"),
     ],
 )
 def test_bad_input_is_refused_by_name(call, message):

@@ -84,7 +84,7 @@ def test_observing_nothing_changes_nothing(form, matrix):
         (MEAN, [], [0], "^values has 1 entries"),
         ([0, 0], [1], [0], "^(covariance|precision) has 3 rows"),
         ([0, np.inf, 0], [1], [0], "^mean holds an infinity"),
-        ([0, -1e308, 0], [1], [1e308], "^the mean given values overflows"),
+        ([0, -1e308, 0], [1], [1e308], "rescale mean, .* or values$"),
     ],
 )
 def test_a_bad_observation_is_refused_by_name(form, mean, observed, values, message):
@@ -102,7 +102,7 @@ def test_a_bad_observation_is_refused_by_name(form, mean, observed, values, mess
         (lambda: gaussian.marginal([], SIGMA, [0]), "^mean is empty"),
         (lambda: FORMS[0]([0, 0], [[1, 2], [2, 1]], [0], [0]), "^covariance is not positive"),
         (lambda: FORMS[1]([0, 0], [[1, 2], [2, 1]], [0], [0]), "^precision is not positive"),
-        (lambda: FORMS[1](0, 1e-310, [], []), "^the inverse of the precision overflows"),
+        (lambda: FORMS[1](0, 1e-310, [], []), "rescale mean, precision or values$"),
     ],
 )
 def test_a_bad_law_is_refused_by_name(call, message):

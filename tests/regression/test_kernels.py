@@ -116,6 +116,10 @@ def test_the_rbf_kernel_ignores_units(unit):
     assert_close(RBFKernel(3 * unit)(X * unit, X * unit), RBFKernel(3)(X, X))
 
 
+def test_points_too_far_apart_to_measure_are_not_alike():
+    assert not RBFKernel(1)([0], [2e154, 1e300]).any()
+
+
 @pytest.mark.parametrize("degree", [None, 2, 3])
 @pytest.mark.parametrize("n", [2, 7])
 @pytest.mark.parametrize("inputs", [X + 1.7e9, X / 3 + 1e4, X * [1e-5, 1e6], X[:, :1] + 1e6])
@@ -172,13 +176,13 @@ def long():
     ("call", "message"),
     [
         (lambda: RBFKernel(0), "^bandwidth must be positive"),
-        (lambda: RBFKernel(1e-300)([1e300], [0]), "^X or Z over the bandwidth overflows"),
+        (lambda: RBFKernel(1e-300)([1e300], [0]), "rescale X, Z or bandwidth$"),
         (lambda: PolynomialKernel(1.5), "^degree must be a whole number, from 0 to 1000"),
-        (lambda: PolynomialKernel(400)([9], [9]), "^the kernel of X and Z overflows"),
-        (lambda: PolynomialKernel(400).features([9]), "^a feature of X at this degree overflows"),
+        (lambda: PolynomialKernel(400)([9], [9]), "rescale X or Z"),
+        (lambda: PolynomialKernel(400).features([9]), "rescale X, or lower the degree$"),
         (lambda: PolynomialKernel(2).features([]), "^X is empty"),
         (lambda: LinearKernel().features([]), "^X is empty"),
-        (lambda: LinearKernel()([1e200], [1e200]), "^the kernel of X and Z overflows"),
+        (lambda: LinearKernel()([1e200], [1e200]), "rescale X or Z"),
         (lambda: LinearKernel()([], [1]), "^X is empty"),
         (lambda: LinearKernel()(X, [1]), "^Z has 1 columns"),
         (lambda: kernel_matrix("rbf", X), "^kernel must be a callable"),
@@ -190,10 +194,10 @@ def long():
         (lambda: fit_kernel_ridge(X, Y, 0, kernel=LinearKernel()), "^penalty must be positive"),
         (lambda: fit_kernel_ridge([], Y, 1, kernel=LinearKernel()), "^X is empty"),
         (lambda: fit_kernel_ridge(X, Y[1:], 1, kernel=LinearKernel()), "^y has 7 entries"),
-        (lambda: fit_kernel_ridge([0], [1e300], 1e-99, kernel=LinearKernel()), "^y over the pen"),
+        (lambda: fit_kernel_ridge([0], [1e300], 1e-99, kernel=LinearKernel()), "rescale X, y or"),
         (lambda: steep().predict(X), "^X has 2 columns"),
-        (lambda: steep().predict([1e99]), "^the prediction at X overflows"),
-        (lambda: long().predict([1e200]), "^the prediction at X overflows"),
+        (lambda: steep().predict([1e99]), "rescale X$"),
+        (lambda: long().predict([1e200]), "rescale X$"),
     ],
 )
 def test_bad_input_is_refused_by_name(call, message):

@@ -69,7 +69,7 @@ S038 = Claim(
 
 # Along the eigenvectors
 
-U, D = matrix("U", d, d, "orthogonal"), matrix("D", d, d, "definite")
+U, D = matrix("U", d, d, "orthogonal"), matrix(r"\Lambda", d, d, "definite")
 variances = vector("v", d, "positive")
 reciprocals = diag(stack(j, 1 / variances[j]))
 eigen = [Eq(D, reciprocals), Eq(inv(Sigma), U @ D @ U.T)]
@@ -79,7 +79,7 @@ y = define("y", U.T @ (x - mu))
 axis_by_axis = Proof(
     distance2,
     equals(y.T @ D @ y, "put in the eigendecomposition", by=eigen[1]),
-    equals(Sum(j, y[j] ** 2 / variances[j]), "$D$ is diagonal", by=eigen[0]),
+    equals(Sum(j, y[j] ** 2 / variances[j]), r"$\Lambda$ is diagonal", by=eigen[0]),
     given=eigen,
     example=from_eigen,
     twin=Sum(j, y[j] ** 2 * variances[j]),
@@ -108,7 +108,7 @@ S039 = Claim(
             twin=Eq(log_normal(x, mu, Sigma), Sum(j, log_normal(y[j], 0, 1 / variances[j]))),
         )
     ],
-    note="We write $v_j$ for the $d_i$ of S. It is a variance, not a standard deviation.",
+    note=r"We write $\Lambda$ for the $D$ of S, and $v_j$ for its $d_i$, which is a variance.",
 )
 
 

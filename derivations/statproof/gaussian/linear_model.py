@@ -90,7 +90,7 @@ factorisation = Proof(
     ),
     equals(
         c - half * square(x - m, inv(Sigma)) - half * square(r, inv(C)),
-        "Woodbury's identity, which is proved here too",
+        "Woodbury's identity: multiply out to check it",
     ),
     equals(
         log_normal(x, m, Sigma) + log_marginal,
@@ -134,7 +134,7 @@ S051 = Claim(
             log_prior + log_likelihood - log_marginal,
             equals(
                 log_normal(x, m, Sigma),
-                "Bayes' theorem, with the joint density factored as in S050",
+                "Bayes' theorem: the joint density over the marginal",
                 by=[factorisation, lemmas.gaussian_integral()],
             ),
             twin=log_normal(x, Sigma @ (A.T @ L @ y + Lambda @ mu), Sigma),

@@ -27,6 +27,7 @@ from statproof.kernel import (
     tr,
     vector,
 )
+from statproof.kernel.terms import term
 from statproof.script import Claim, Refutation, run_script
 
 d = size("d")
@@ -55,7 +56,7 @@ standardised = Proof(
         ),
     ),
     equals(
-        Sum(j, log_normal(u[j], 0, identity(1))) - half * logdet(Sigma),
+        Sum(j, log_normal(u[j], 0, term(1))) - half * logdet(Sigma),
         "independent standard normals, less the change of volume",
     ),
     given=[root],
@@ -72,23 +73,18 @@ S045 = Claim(
 )
 
 second_moment = mu @ mu.T + Sigma
-everywhere = ones(d) @ ones(d).T
-numbers = {mu: [1, 2], C: [[1, 0], [0, 1]], Sigma: [[1, 0], [0, 1]]}
+I, J = identity(d), ones(d) @ ones(d).T
+plain = define("x", mu + z)  # its covariance is I
+outer, inner = E(plain @ plain.T), E(plain.T @ plain)
 readings = {
-    r"The number $\mu^\top\mu$ added to every entry, as numpy would": Eq(
-        E(x @ x.T), (mu.T @ mu) * everywhere + Sigma
+    r"With $\Sigma = I$, add the number to every entry, as numpy would": Eq(
+        outer, (mu.T @ mu) * J + I
     ),
-    "The number added to the diagonal": Eq(E(x @ x.T), (mu.T @ mu) * identity(d) + Sigma),
-    "The left side meant as an inner product, and compared with every entry": Eq(
-        E(x.T @ x) * everywhere, (mu.T @ mu) * everywhere + Sigma
-    ),
-    "The same, compared with the diagonal": Eq(
-        E(x.T @ x) * identity(d), (mu.T @ mu) * identity(d) + Sigma
-    ),
-    r"Both $x$ and $\mu$ as rows, so that the left side is the number: in every entry": Eq(
-        E(x.T @ x) * everywhere, mu @ mu.T + Sigma
-    ),
-    "The same, on the diagonal": Eq(E(x.T @ x) * identity(d), mu @ mu.T + Sigma),
+    "Or add it to the diagonal": Eq(outer, (mu.T @ mu) * I + I),
+    "Or take the left side for a number too, in every entry": Eq(inner * J, (mu.T @ mu) * J + I),
+    "Or both numbers on the diagonal": Eq(inner * I, (mu.T @ mu) * I + I),
+    r"Or take $x$ and $\mu$ for rows, which swaps the two products": Eq(inner * J, mu @ mu.T + I),
+    "Or that, with the number on the diagonal": Eq(inner * I, mu @ mu.T + I),
 }
 
 S046 = Claim(
@@ -112,8 +108,7 @@ S046 = Claim(
     printed=r"$\mathbb{E}[xx^\top] = \mu^\top\mu + \Sigma$",
     correct=r"$\mathbb{E}[xx^\top] = \mu\mu^\top + \Sigma$",
     against=[
-        Refutation(reading, at=numbers, given=[root], title=title)
-        for title, reading in readings.items()
+        Refutation(reading, at={mu: [1, 2]}, title=title) for title, reading in readings.items()
     ],
     illustrations=[
         Proof(

@@ -124,8 +124,8 @@ S073 = Claim(
     [
         Proof(
             Sum(j, sqrt(binomial(b, j)) ** 2 * (x.T @ z) ** j),
-            equals(Sum(j, binomial(b, j) * (x.T @ z) ** j), "block $j$ of each feature vector"),
-            equals(polynomial, "the binomial theorem", by=lemmas.binomial_theorem(x.T @ z, b)),
+            equals(Sum(j, binomial(b, j) * (x.T @ z) ** j), "the two weights multiply"),
+            equals(polynomial, "add up the blocks", by=lemmas.binomial_theorem(x.T @ z, b)),
             twin=Sum(j, (x.T @ z) ** j),
             title="The inner product of the features, block by block",
         ),

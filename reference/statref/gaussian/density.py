@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaincinv
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array, Seed
 from statref.errors import InvalidInput
-from statref.gaussian._algebra import finite, forward, mean_and_root, quietly
+from statref.gaussian._algebra import forward, mean_and_root
 
 __all__ = [
     "confidence_radius",
@@ -22,7 +23,6 @@ __all__ = [
 ]
 
 
-@quietly
 def log_density(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Array:
     r"""The logarithm of $\mathcal{N}(x \mid \mu, \Sigma)$ at each row of `X` (S038).
 
@@ -40,7 +40,8 @@ def log_density(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Array:
     """
     mean, C = mean_and_root(mean, covariance)
     Z = _whiten(X, mean, C)
-    squares = finite("the squared distance of X from the mean", np.einsum("ij,ij->i", Z, Z))
+    with refusing_overflow("X, mean or covariance"):
+        squares = finite(np.einsum("ij,ij->i", Z, Z))
     return -squares / 2 - np.log(np.diag(C)).sum() - len(C) / 2 * np.log(2 * np.pi)
 
 
@@ -57,13 +58,12 @@ def whiten(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Array:
     return _whiten(X, *mean_and_root(mean, covariance))
 
 
-@quietly
 def _whiten(X: ArrayLike, mean: Array, C: Array) -> Array:
     X = valid.samples("X", X, columns=len(mean))
-    return finite("the distance of X from the mean", forward(C, (X - mean).T).T)
+    with refusing_overflow("X, mean or covariance"):
+        return forward(C, (X - mean).T).T
 
 
-@quietly
 def mahalanobis(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Array:
     r"""$D(x) = \sqrt{(x - \mu)^\top\Sigma^{-1}(x - \mu)}$ for each row of `X` (S041).
 
@@ -73,8 +73,8 @@ def mahalanobis(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> Array:
         >>> mahalanobis([2, -6], mean=0, covariance=4)
         array([1., 3.])
     """
-    lengths = np.hypot.reduce(whiten(X, mean, covariance), axis=1, initial=0)
-    return finite("the distance of X from the mean", lengths)
+    with refusing_overflow("X, mean or covariance"):
+        return np.hypot.reduce(whiten(X, mean, covariance), axis=1, initial=0)
 
 
 def confidence_radius(level: float, dimension: int) -> float:
@@ -124,7 +124,8 @@ def principal_axes(covariance: ArrayLike) -> tuple[Array, Array]:
     covariance = valid.covariance("covariance", covariance)
     order = np.argsort(-np.diag(covariance))  # largest first, which spares the small variances
     U, deviations, _ = np.linalg.svd(np.linalg.cholesky(covariance[np.ix_(order, order)]))
-    return deviations**2, U[np.argsort(order)]
+    with refusing_overflow("covariance"):
+        return deviations**2, U[np.argsort(order)]
 
 
 def sample(mean: ArrayLike, covariance: ArrayLike, n: int, *, seed: Seed) -> Array:

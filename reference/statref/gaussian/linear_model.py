@@ -6,20 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
-from statref.gaussian._algebra import (
-    affine,
-    complete_square,
-    finite,
-    forward,
-    mean_and_root,
-    quietly,
-)
+from statref._numerics import refusing_overflow
+from statref.gaussian._algebra import affine, complete_square, forward, mean_and_root
 from statref.gaussian.moments import Gaussian, affine_image
 
 __all__ = ["linear_joint", "linear_marginal", "linear_posterior"]
 
 
-@quietly
 def linear_marginal(
     mean: ArrayLike, covariance: ArrayLike, A: ArrayLike, b: ArrayLike, noise_covariance: ArrayLike
 ) -> Gaussian:
@@ -38,8 +31,8 @@ def linear_marginal(
     """
     signal = affine_image(mean, covariance, A, b)
     noise = valid.covariance("noise_covariance", noise_covariance, len(signal.mean))
-    total = finite("noise_covariance plus that of Ax", noise + signal.covariance)
-    return Gaussian(signal.mean, total)
+    with refusing_overflow("covariance, A or noise_covariance"):
+        return Gaussian(signal.mean, noise + signal.covariance)
 
 
 def linear_joint(
@@ -61,7 +54,6 @@ def linear_joint(
     return Gaussian(np.concatenate([x.mean, y.mean]), blocks)
 
 
-@quietly
 def linear_posterior(
     mean: ArrayLike,
     covariance: ArrayLike,
@@ -86,10 +78,11 @@ def linear_posterior(
     b, y = valid.vector("b", b, len(A)), valid.vector("y", y, len(A))
     noise = valid.cholesky("noise_covariance", noise_covariance, len(A))
 
-    rows = np.vstack([forward(prior, np.eye(len(mean))), forward(noise, A)])
-    square = complete_square(finite("A over the root of noise_covariance", rows))
-    x = mean
-    for _ in range(2):  # one step reaches the answer; the second removes the first's rounding
-        misfit = np.append(forward(prior, mean - x), forward(noise, affine(-A, x, y, -b)))
-        x = finite("the mean given y", x + square.mean(misfit))
-    return Gaussian(x, square.covariance())
+    with refusing_overflow("y, or the model's mean, covariances, A or b"):
+        rows = np.vstack([forward(prior, np.eye(len(mean))), forward(noise, A)])
+        square, x = complete_square(rows), mean
+        for _ in range(2):  # the second step removes the rounding of the first
+            residual = affine(-A, x, y, -b)
+            misfit = np.append(forward(prior, mean - x), forward(noise, residual))
+            x = x + square.mean(misfit)
+        return Gaussian(x, square.covariance())

@@ -5,15 +5,13 @@ from __future__ import annotations
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
-from statref._numerics import centre
-from statref.gaussian._algebra import finite, quietly
+from statref._numerics import centre, finite, refusing_overflow
 from statref.gaussian.density import log_density
 from statref.gaussian.moments import Gaussian
 
 __all__ = ["fit_gaussian", "log_likelihood"]
 
 
-@quietly
 def fit_gaussian(X: ArrayLike) -> Gaussian:
     r"""The sample mean $\hat\mu$, and $\hat\Sigma = \bar X^\top\bar X/n$ (S054, S055).
 
@@ -30,11 +28,11 @@ def fit_gaussian(X: ArrayLike) -> Gaussian:
     """
     X = valid.samples("X", X)
     valid.fits_in_memory("the covariance of the columns of X", X.shape[1] ** 2)
-    mean, centred = centre(X)
-    return Gaussian(mean, finite("the scatter of X", centred.T @ centred / len(X)))
+    with refusing_overflow("X"):
+        mean, centred = centre(X)
+        return Gaussian(mean, finite(centred.T @ centred / len(X)))
 
 
-@quietly
 def log_likelihood(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> float:
     r"""$\sum_i \log\mathcal{N}(x_i \mid \mu, \Sigma)$ over the rows of `X` (S052).
 
@@ -44,4 +42,5 @@ def log_likelihood(X: ArrayLike, mean: ArrayLike, covariance: ArrayLike) -> floa
         >>> round(log_likelihood([-1, 1], mean=0, covariance=1), 4)
         -2.8379
     """
-    return float(finite("the log likelihood of X", log_density(X, mean, covariance).sum()))
+    with refusing_overflow("X, mean or covariance"):
+        return float(log_density(X, mean, covariance).sum())

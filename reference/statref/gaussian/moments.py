@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
-from statref.gaussian._algebra import affine, finite, mean_and_root, quietly
+from statref.gaussian._algebra import affine, mean_and_root
 
 __all__ = ["Gaussian", "affine_image", "second_moment"]
 
@@ -27,7 +28,6 @@ class Gaussian:
     covariance: Array
 
 
-@quietly
 def second_moment(mean: ArrayLike, covariance: ArrayLike) -> Array:
     r"""$\mathbb{E}[xx^\top] = \mu\mu^\top + \Sigma$, of shape (d, d) (S046).
 
@@ -38,10 +38,10 @@ def second_moment(mean: ArrayLike, covariance: ArrayLike) -> Array:
     """
     mean = valid.vector("mean", mean)
     covariance = valid.covariance("covariance", covariance, len(mean))
-    return finite("the square of the mean", np.outer(mean, mean) + covariance)
+    with refusing_overflow("mean or covariance"):
+        return np.outer(mean, mean) + covariance
 
 
-@quietly
 def affine_image(mean: ArrayLike, covariance: ArrayLike, A: ArrayLike, b: ArrayLike) -> Gaussian:
     r"""The law of $Ax + b$, which is $\mathcal{N}(A\mu + b, A\Sigma A^\top)$.
 
@@ -61,5 +61,6 @@ def affine_image(mean: ArrayLike, covariance: ArrayLike, A: ArrayLike, b: ArrayL
     A = valid.matrix("A", A, columns=len(mean))
     b = valid.vector("b", b, len(A))
     valid.fits_in_memory("the covariance over the rows of A", len(A) ** 2)
-    root = A @ C
-    return Gaussian(affine(A, mean, b), finite("A times the covariance", root @ root.T))
+    with refusing_overflow("mean, covariance, A or b"):
+        root = A @ C
+        return Gaussian(affine(A, mean, b), finite(root @ root.T))

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import cho_solve
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput
-from statref.gaussian._algebra import finite, forward, quietly
+from statref.gaussian._algebra import forward
 from statref.gaussian.moments import Gaussian
 
 __all__ = ["conditional", "conditional_from_precision", "marginal"]
@@ -35,7 +35,6 @@ def marginal(mean: ArrayLike, covariance: ArrayLike, kept: ArrayLike) -> Gaussia
     return Gaussian(mean[a], covariance[np.ix_(a, a)])
 
 
-@quietly
 def conditional(
     mean: ArrayLike, covariance: ArrayLike, observed: ArrayLike, values: ArrayLike
 ) -> Gaussian:
@@ -58,13 +57,14 @@ def conditional(
     """
     mean = valid.vector("mean", mean)
     covariance = valid.symmetric("covariance", covariance, len(mean))
-    a, b, surprise = _split(mean, observed, values)
+    a, b, x_b = _split(len(mean), observed, values)
     C, k = valid.cholesky("covariance", covariance[np.ix_([*b, *a], [*b, *a])]), len(b)
-    shift = C[k:, :k] @ forward(C[:k, :k], surprise) if k else 0
-    return Gaussian(finite("the mean given values", mean[a] + shift), C[k:, k:] @ C[k:, k:].T)
+    C_bb, C_ab, C_aa = C[:k, :k], C[k:, :k], C[k:, k:]
+    with refusing_overflow("mean, covariance or values"):
+        shift = C_ab @ forward(C_bb, x_b - mean[b]) if k else 0
+        return Gaussian(finite(mean[a] + shift), C_aa @ C_aa.T)
 
 
-@quietly
 def conditional_from_precision(
     mean: ArrayLike, precision: ArrayLike, observed: ArrayLike, values: ArrayLike
 ) -> Gaussian:
@@ -80,20 +80,19 @@ def conditional_from_precision(
     """
     mean = valid.vector("mean", mean)
     precision = valid.covariance("precision", precision, len(mean))
-    a, b, surprise = _split(mean, observed, values)
-    C = np.linalg.cholesky(precision[np.ix_(a, a)])
-    shift = cho_solve((C, True), precision[np.ix_(a, b)] @ surprise, check_finite=False)
-    root = forward(C, np.eye(len(a)))
-    covariance = finite("the inverse of the precision", root.T @ root)
-    return Gaussian(finite("the mean given values", mean[a] - shift), covariance)
+    a, b, x_b = _split(len(mean), observed, values)
+    with refusing_overflow("mean, precision or values"):
+        root = forward(np.linalg.cholesky(precision[np.ix_(a, a)]), np.eye(len(a)))
+        shift = root.T @ (root @ (precision[np.ix_(a, b)] @ (x_b - mean[b])))
+        return Gaussian(finite(mean[a] - shift), finite(root.T @ root))
 
 
 def _split(
-    mean: Array, observed: ArrayLike, values: ArrayLike
+    d: int, observed: ArrayLike, values: ArrayLike
 ) -> tuple[NDArray[np.intp], NDArray[np.intp], Array]:
-    """The hidden indices a, the observed indices b, and x_b - μ_b."""
-    b = valid.indices("observed", observed, len(mean))
-    if len(b) == len(mean):
+    """The hidden indices a, the observed indices b, and x_b."""
+    b = valid.indices("observed", observed, d)
+    if len(b) == d:
         raise InvalidInput("observed holds every index, so no variable is left")
     seen = valid.vector("values", values, len(b)) if len(b) or np.size(values) else np.empty(0)
-    return np.delete(np.arange(len(mean)), b), b, seen - mean[b]
+    return np.delete(np.arange(d), b), b, seen

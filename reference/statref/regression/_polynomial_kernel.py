@@ -16,8 +16,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from statref._numerics import finite
 from statref._validation import Array
-from statref.gaussian._algebra import finite
 
 Numbers: TypeAlias = NDArray[Any]  # floats or decimals
 MOST_WORK = 10**7  # multiplications of decimals: a few seconds
@@ -52,7 +52,7 @@ class LongFit:
     def predict(self, X: Array) -> Array:
         with localcontext(self.context):
             values = _basis(decimals(X), self.centres, self.degree) @ self.coef
-        return finite("the prediction at X", values.astype(float))
+        return finite(values.astype(float))
 
 
 def fit_long(X: Array, y: Array, penalty: float, degree: int, largest: float) -> LongFit | None:

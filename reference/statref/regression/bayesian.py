@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
-from statref.gaussian._algebra import Square, complete_square, finite, quietly
+from statref.gaussian._algebra import Square, complete_square
 from statref.regression._linear import LinearFit
 
 __all__ = ["BayesianFit", "fit_bayesian_regression", "fit_map"]
@@ -47,7 +48,8 @@ def fit_bayesian_regression(
     prior = _prior_rows(prior_precision, prior_mean, X.shape[1])
     beta = valid.positive("noise_precision", noise_precision)
     no_data = _Summary(0, np.append(X[0], y[0]), np.empty((0, X.shape[1] + 2)))
-    return _posterior(prior, no_data.including(X, y), beta)
+    with refusing_overflow("X, y or the precisions"):
+        return _posterior(prior, no_data.including(X, y), beta)
 
 
 def fit_map(
@@ -92,32 +94,33 @@ class BayesianFit:
     _square: Square = field(repr=False)
     _whitened_mean: Array = field(repr=False)
 
-    @quietly
     def predict(self, X: ArrayLike) -> Array:
         r"""The predictive mean $m_N^\top\phi$ at each row $\phi$ of `X` (D055)."""
-        return finite("the prediction at X", self._whiten("X", X) @ self._whitened_mean)
+        with refusing_overflow("X"):
+            return finite(self._whiten("X", X) @ self._whitened_mean)
 
-    @quietly
     def predictive_variance(self, X: ArrayLike) -> Array:
         r"""$1/\beta + \phi^\top S_N\phi$ at each row: the noise, and the doubt about $w$ (D055)."""
-        doubt = np.sum(self._whiten("X", X) ** 2, axis=1)
-        return finite("the predictive variance at X", 1 / self.noise_precision + doubt)
+        with refusing_overflow("X"):
+            doubt = np.sum(self._whiten("X", X) ** 2, axis=1)
+            return 1 / np.float64(self.noise_precision) + doubt
 
-    @quietly
     def equivalent_kernel(self, X: ArrayLike, Z: ArrayLike) -> Array:
         r"""$k(x, z) = \beta\,\phi(x)^\top S_N\phi(z)$ between the rows of `X` and `Z` (D056).
 
         If `Z` is the training design and $m_0 = 0$, this matrix times $t$ is `predict(X)`.
         """
-        U, V = self._whiten("X", X), self._whiten("Z", Z)
-        valid.fits_in_memory("the kernel matrix of X and Z", len(U) * len(V))
-        return finite("the kernel of X and Z", self.noise_precision * U @ V.T)
+        with refusing_overflow("X or Z"):
+            U, V = self._whiten("X", X), self._whiten("Z", Z)
+            valid.fits_in_memory("the kernel matrix of X and Z", len(U) * len(V))
+            return finite(self.noise_precision * U @ V.T)
 
     def update(self, X: ArrayLike, y: ArrayLike) -> BayesianFit:
         """A new fit that has also seen these samples. The old ones are not needed again."""
         X = valid.samples("X", X, columns=len(self.mean))
-        data = self._data.including(X, valid.vector("y", y, len(X)))
-        return _posterior(self._prior, data, self.noise_precision)
+        y = valid.vector("y", y, len(X))
+        with refusing_overflow("X or y"):
+            return _posterior(self._prior, self._data.including(X, y), self.noise_precision)
 
     def _whiten(self, name: str, X: ArrayLike) -> Array:
         """Each row φ in coordinates where φᵀS_Nφ' is a plain inner product.
@@ -144,7 +147,6 @@ class _Summary:
     origin: Array
     triangle: Array
 
-    @quietly
     def including(self, X: Array, y: Array) -> _Summary:
         new = np.column_stack([np.ones(len(X)), np.column_stack([X, y]) - self.origin])
         triangle = np.linalg.qr(np.vstack([self.triangle, new]), mode="r")
@@ -155,7 +157,6 @@ class _Summary:
         return self.triangle[:, 1:] + np.outer(self.triangle[:, 0], self.origin)
 
 
-@quietly
 def _prior_rows(precision: ArrayLike, mean: ArrayLike | None, d: int) -> Array:
     """The prior as d imagined samples (R, Rm₀) of unit noise, where RᵀR = S₀⁻¹."""
     valid.fits_in_memory("the posterior over the columns of X", (2 * d + 2) ** 2)
@@ -164,19 +165,17 @@ def _prior_rows(precision: ArrayLike, mean: ArrayLike | None, d: int) -> Array:
     else:
         R = np.sqrt(valid.positive("prior_precision", precision)) * np.eye(d)
     mean = np.zeros(d) if mean is None else valid.vector("prior_mean", mean, d)
-    return np.column_stack([R, finite("prior_mean times its precision", R @ mean)])
+    with refusing_overflow("prior_mean or prior_precision"):
+        return np.column_stack([R, finite(R @ mean)])
 
 
-@quietly
 def _posterior(prior: Array, data: _Summary, beta: float) -> BayesianFit:
     """Complete the square in β‖t - Φw‖² + (w - m₀)ᵀS₀⁻¹(w - m₀)."""
-    seen = finite("X or y times noise_precision", np.sqrt(beta) * data.rows())
-    rows = np.vstack([seen, prior])
+    rows = np.vstack([np.sqrt(beta) * data.rows(), prior])
     square, t = complete_square(rows[:, :-1]), rows[:, -1]
-    mean = finite("the posterior mean for X and y", square.mean(t))
-    covariance = finite("the inverse of prior_precision", square.covariance())
+    mean, covariance = square.mean(t), square.covariance()
 
-    misfit = finite("the squared error in y", np.sum((square.rest.T @ t) ** 2))
+    misfit = np.sum((square.rest.T @ t) ** 2)
     shrinkage = np.sum(np.log(np.diag(prior)) - np.log(abs(np.diag(square.R))))
     log_evidence = float(data.n / 2 * np.log(beta / (2 * np.pi)) + shrinkage - misfit / 2)
     return BayesianFit(mean, covariance, beta, log_evidence, prior, data, square, square.Q.T @ t)

@@ -17,9 +17,9 @@ from scipy.linalg import cho_solve, lapack
 from scipy.spatial.distance import cdist
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput
-from statref.gaussian._algebra import finite, quietly
 from statref.regression._polynomial_kernel import fit_long, monomials, multiplicities
 from statref.regression.bayesian import fit_bayesian_regression
 
@@ -50,10 +50,10 @@ class LinearKernel:
         array([[11.,  1.]])
     """
 
-    @quietly
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
         X, Z = _pair(X, Z)
-        return finite("the kernel of X and Z", X @ Z.T)
+        with refusing_overflow("X or Z"):
+            return finite(X @ Z.T)
 
     def features(self, X: ArrayLike) -> Array:
         r"""$\phi(x) = x$ for each row of `X`."""
@@ -75,14 +75,12 @@ class PolynomialKernel:
     def __post_init__(self) -> None:
         object.__setattr__(self, "degree", valid.integer("degree", self.degree, 0, MOST_DEGREE))
 
-    @quietly
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
         K = LinearKernel()(X, Z)
         K += 1
-        K **= self.degree
-        return finite("the kernel of X and Z", K)
+        with refusing_overflow("X or Z, or lower the degree"):
+            return np.power(K, self.degree, out=K)
 
-    @quietly
     def features(self, X: ArrayLike) -> Array:
         r"""The $\phi(x)$ with $\phi(x)^\top\phi(z) = k(x, z)$, for each row of `X`.
 
@@ -94,7 +92,8 @@ class PolynomialKernel:
         (n, d), b = X.shape, self.degree
         valid.fits_in_memory("the features of X at this degree", n * math.comb(d + b, b))
         weights = np.sqrt(valid.array("a coefficient at this degree", multiplicities(d, b)))
-        return finite("a feature of X at this degree", weights * monomials(X, b))
+        with refusing_overflow("X, or lower the degree"):
+            return weights * monomials(X, b)
 
 
 @dataclass(frozen=True)
@@ -114,12 +113,12 @@ class RBFKernel:
     def __post_init__(self) -> None:
         object.__setattr__(self, "bandwidth", valid.positive("bandwidth", self.bandwidth))
 
-    @quietly
     def __call__(self, X: ArrayLike, Z: ArrayLike) -> Array:
         width, power = math.frexp(self.bandwidth)  # a power of two changes the units exactly
-        X, Z = (finite("X or Z over the bandwidth", np.ldexp(A, -power)) for A in _pair(X, Z))
-        K = cdist(X, Z, "sqeuclidean")
-        K *= -1 / width**2
+        with refusing_overflow("X, Z or bandwidth"):
+            K = cdist(*(np.ldexp(A, -power) for A in _pair(X, Z)), "sqeuclidean")
+        with np.errstate(over="ignore"):  # an infinite distance rightly gives zero
+            K *= -1 / width**2
         return np.exp(K, out=K)
 
 
@@ -149,7 +148,8 @@ def kernel_matrix(kernel: Kernel, X: ArrayLike, Z: ArrayLike | None = None) -> A
     if not callable(kernel) or isinstance(kernel, type):
         raise InvalidInput(f"kernel must be a callable such as RBFKernel(1.0), not {kernel!r}")
     left, right = _pair(X, X if Z is None else Z)
-    K = kernel(left, right)
+    with np.errstate(all="ignore"):  # it is the answer that must be finite
+        K = kernel(left, right)
     if type(kernel) in (LinearKernel, PolynomialKernel, RBFKernel):
         return K
     K = valid.matrix("the kernel's matrix", K, rows=len(left), columns=len(right))
@@ -171,16 +171,15 @@ class KernelRidgeFit:
     dual_coef: Array
     _careful: Callable[[Array], Array] | None = field(default=None, repr=False)
 
-    @quietly
     def predict(self, X: ArrayLike) -> Array:
         """The value of $f$ at each row of `X`, which has shape (m, d)."""
         X = valid.samples("X", X, columns=self.X.shape[1])
-        if self._careful:
-            return self._careful(X)
-        return finite("the prediction at X", kernel_matrix(self.kernel, X, self.X) @ self.dual_coef)
+        with refusing_overflow("X"):
+            if self._careful:
+                return self._careful(X)
+            return finite(kernel_matrix(self.kernel, X, self.X) @ self.dual_coef)
 
 
-@quietly
 def fit_kernel_ridge(
     X: ArrayLike, y: ArrayLike, penalty: float, *, kernel: Kernel
 ) -> KernelRidgeFit:
@@ -207,9 +206,10 @@ def fit_kernel_ridge(
     y = valid.vector("y", y, len(X))
     penalty = valid.positive("penalty", penalty)
     K = kernel_matrix(kernel, X)
-    careful = _fit_carefully(X, y, penalty, kernel, K) if np.trace(K) > SWAMPED * penalty else None
-    dual_coef = (y - careful(X)) / penalty if careful else _solve_dual(K, penalty, y)
-    return KernelRidgeFit(kernel, X, finite("y over the penalty", dual_coef), careful)
+    with refusing_overflow("X, y or penalty"):
+        if np.trace(K) > SWAMPED * penalty and (f := _fit_carefully(X, y, penalty, kernel, K)):
+            return KernelRidgeFit(kernel, X, (y - f(X)) / penalty, f)
+        return KernelRidgeFit(kernel, X, _solve_dual(K, penalty, y))
 
 
 def _fit_carefully(
@@ -235,4 +235,4 @@ def _solve_dual(K: Array, penalty: float, y: Array) -> Array:
             "positive semidefinite, or penalty is lost in the rounding of K (raise it, or "
             "standardise X)"
         )
-    return cho_solve((C, True), y, check_finite=False)
+    return finite(cho_solve((C, True), y, check_finite=False))
