@@ -3,15 +3,24 @@
 Rows are samples, so our Φ is the transpose of the one in S, and y is a column.
 """
 
+from fractions import Fraction
+
 from statproof.kernel import (
+    E,
     Eq,
+    Integral,
     Ne,
+    Product,
     Proof,
     Sum,
     Term,
     above,
+    absolute,
+    at_least,
+    at_most,
     define,
     equals,
+    exp,
     grad,
     identity,
     index,
@@ -19,13 +28,19 @@ from statproof.kernel import (
     log,
     log_normal,
     matrix,
+    noise,
     norm2,
+    ones,
     pi,
+    point,
     scalar,
+    size,
     sizes,
+    tr,
     vector,
 )
-from statproof.script import Claim, Refutation, run_script
+from statproof.script import Claim, Definition, Refutation, run_script
+from statref.regression import fit_ridge
 
 n, d = sizes("n d")
 i, j = index("i", n), index("j", d)
@@ -37,7 +52,7 @@ def objective(w: Term, penalty: Term = lam) -> Term:
     return norm2(y - Phi @ w) + penalty * norm2(w)
 
 
-def closed_form(penalty: Term) -> Term:
+def closed_form(penalty: Term | Fraction) -> Term:
     return inv(Phi.T @ Phi + penalty * identity(d)) @ Phi.T @ y
 
 
@@ -90,7 +105,162 @@ S022 = Claim(
     r"$\frac{\lambda}{2} w^\top w$.",
 )
 
+# The conventions of S, and the forms that the code uses
+
+Phi_S, y_S, w0 = define(r"\Phi_S", Phi.T), define("y_S", y.T), scalar("w_0")
+w_half = define(r"w_{1/2}", inv(Phi_S @ Phi_S.T + lam / 2 * identity(d)) @ Phi_S @ y_S.T)
+phi_mean, y_mean = define(r"\bar\phi", Phi.T @ ones(n) / n), define(r"\bar{y}", ones(n).T @ y / n)
+centred_error = norm2(y - y_mean * ones(n) - (Phi - ones(n) @ phi_mean.T) @ w)
+offset = define("m", y_mean - phi_mean.T @ w)
+error_with_intercept = norm2(y - Phi @ w - w0 * ones(n))
+
+wide_form = Proof(
+    w_ridge,
+    equals(
+        Phi.T @ inv(Phi @ Phi.T + lam * identity(n)) @ y,
+        r"move $\Phi^\top$ through the inverse",
+    ),
+    twin=Phi.T @ inv(Phi @ Phi.T + identity(n)) @ y / lam,
+    title="The weights lie in the span of the rows",
+)
+
+S019 = Claim(
+    "S019",
+    r"The objective with the penalty $\frac{\lambda}{2} w^\top w$",
+    "holds",
+    [Definition(fit_ridge)],
+    illustrations=[
+        Proof(
+            objective(w, lam / 2),
+            at_least(
+                objective(w_half, lam / 2),
+                r"as in S022, with $\lambda/2$ for $\lambda$",
+                gap=norm2(Phi @ (w - w_half)) + lam / 2 * norm2(w - w_half),
+            ),
+            twin=objective(w_half, lam / 2) >= objective(w_ridge, lam / 2),
+            title="Its minimiser, with samples in columns as S has them",
+        ),
+        Proof(
+            error_with_intercept + lam * norm2(w),
+            equals(
+                centred_error + lam * norm2(w) + n * (w0 - offset) ** 2,
+                "centred columns sum to zero, so there is no cross term",
+            ),
+            twin=centred_error + lam * norm2(w) + (w0 - offset) ** 2,
+            title="A free intercept is the same as centring",
+        ),
+        wide_form,
+    ],
+    note=r'This is `fit_ridge(X, y, λ / 2, intercept="penalised")`: S counts the intercept among '
+    "the weights.",
+)
+
+# What a larger penalty does
+
+more = scalar(r"\delta", "positive")
+A = define("A", Phi.T @ Phi + lam * identity(d))
+w_more = define(r"\hat{w}_\delta", closed_form(lam + more))
+shrinkage = 2 * more * (w_more.T @ inv(A) @ w_more) + more**2 * norm2(inv(A) @ w_more)
+
+shorter = Proof(
+    norm2(w_ridge),
+    equals(norm2(w_more + more * inv(A) @ w_more), "subtract the two sets of normal equations"),
+    equals(norm2(w_more) + shrinkage, "multiply out"),
+    at_least(norm2(w_more), "$A$ is positive definite"),
+    twin=norm2(w_ridge) <= norm2(w_more),
+    title=r"Raising the penalty by $\delta$ shortens the weights",
+)
+vanishing = Proof(
+    norm2(w_ridge),
+    at_most(
+        norm2(y) / (2 * lam),
+        r"compare $J(\hat{w})$ with $J(0)$, as in S022",
+        gap=(norm2(y - Phi @ w_ridge) + norm2(Phi @ w_ridge)) / (2 * lam),
+    ),
+    twin=norm2(w_ridge) >= norm2(y) / (2 * lam),
+    title="In the limit nothing is fitted",
+)
+
+S023 = Claim(
+    "S023",
+    "The weights shrink together, but not one by one",
+    "condition",
+    [shorter, vanishing],
+    printed=r"As $\lambda$ increases, the values of $w_{LS-R}$ become smaller, corresponding to "
+    "the fitted curve becoming flatter and smoother.",
+    correct=r"The length $\lVert w\rVert$ falls, and tends to zero. A single weight can grow on "
+    "the way, and so can the slope of the curve.",
+    against=[
+        Refutation(
+            absolute(w_more[0]) <= absolute(w_ridge[0]),
+            at={Phi: [[0, 1], [1, 1]], y: [1, 1], lam: Fraction(1, 10), more: Fraction(9, 10)},
+            title="The slope of a line through $(0, 1)$ and $(1, 1)$",
+        )
+    ],
+)
+
+H, signal, sigma = matrix("H", n, n), vector("g", n), scalar(r"\sigma", "positive")
+seen, fresh = (
+    define("y", signal + sigma * noise("z", n)),
+    define("y'", signal + sigma * noise("z'", n)),
+)
+freedom = tr(Phi @ inv(A) @ Phi.T)
+
+S021 = Claim(
+    "S021",
+    "A larger penalty overfits less, and in the end fits nothing",
+    "holds",
+    [
+        Proof(
+            E(norm2(fresh - H @ seen)) - E(norm2(seen - H @ seen)),
+            equals(2 * sigma**2 * tr(H), "only the training noise is correlated with the fit"),
+            twin=sigma**2 * tr(H),
+            title="Overfitting, as the error on fresh targets less that on the old, for a fit $Hy$",
+        ),
+        Proof(
+            grad(freedom, lam),
+            equals(-norm2(inv(A) @ Phi.T), "differentiate the inverse"),
+            at_most(0, "a square is not negative", gap=norm2(inv(A) @ Phi.T)),
+            twin=grad(freedom, lam) >= 0,
+            title="For ridge that trace falls as the penalty grows",
+        ),
+        Proof(
+            grad(norm2(y - Phi @ w_ridge), lam),
+            equals(2 * lam * (w_ridge.T @ inv(A) @ w_ridge), "differentiate the inverse"),
+            at_least(0, "$A$ is positive definite"),
+            twin=grad(norm2(y - Phi @ w_ridge), lam) <= 0,
+            title="The training error rises",
+        ),
+        vanishing,
+    ],
+)
+
 # The same weights as the mode of a posterior
+
+weights, data = point("w"), point("D")
+both = scalar("p(#1, #2)", "positive", over=(weights, data))(weights, data)
+prior = define("p(#1)", Integral(data, both), weights)
+likelihood = define(r"p(#1 \mid #2)", both / prior, data, weights)
+posterior = define(r"p(#1 \mid #2)", both / Integral(weights, both), weights, data)
+
+bayes = Proof(
+    posterior,
+    equals(
+        likelihood * prior / Integral(weights, likelihood * prior),
+        "the divisor is $p(D)$, which does not depend on $w$",
+    ),
+    twin=likelihood / Integral(weights, likelihood),
+)
+
+S225 = Claim("S225", "The posterior is likelihood times prior, normalised", "holds", [bayes])
+
+D035 = Claim(
+    "D035",
+    "The posterior is proportional to likelihood times prior",
+    "holds",
+    [bayes],
+    note=r"The data $D$ are the targets; the inputs, $\alpha$ and $\beta$ are held fixed.",
+)
 
 noise_variance = scalar(r"\sigma^2", "positive")
 prior_variance = scalar(r"\sigma_w^2", "positive")
@@ -100,8 +270,8 @@ constant = define("c", -n / 2 * log(2 * pi * noise_variance) - d / 2 * log(2 * p
 
 
 def log_joint(w: Term) -> Term:
-    likelihood = Sum(i, log_normal(y[i], Phi[i].T @ w, noise_variance))
-    return define(r"\log p(y, #1)", likelihood + Sum(j, log_normal(w[j], 0, prior_variance)), w)
+    fit = Sum(i, log_normal(y[i], Phi[i].T @ w, noise_variance))
+    return define(r"\log p(y, #1)", fit + Sum(j, log_normal(w[j], 0, prior_variance)), w)
 
 
 def two_squares(w: Term) -> Term:
@@ -124,18 +294,39 @@ S227 = Claim(
     note=r"The posterior is $p(y, w)/p(y)$, and $p(y)$ does not depend on $w$.",
 )
 
+S226 = Claim(
+    "S226",
+    "The prior enters once, not once for each sample",
+    "slip",
+    [log_joint_expanded(w)],
+    printed=r"$\prod_{i \in D} p(y_i \mid x_i, w, \sigma^2)\,p(w_i)$",
+    correct=r"$\prod_{i \in D} p(y_i \mid x_i, w, \sigma^2) \prod_j p(w_j)$: samples and weights "
+    "have different indices. The notes' later lines are of this form.",
+)
+
+half_penalty = Proof(
+    2 * noise_variance * (constant - log_joint(w)),
+    equals(objective(w, lam / 2), r"multiply through by $2\sigma^2$"),
+    given=[Eq(lam, 2 * noise_variance / prior_variance)],
+    twin=objective(w, lam),
+)
+one_point = {Phi: [[1]], y: [1], noise_variance: 1, prior_variance: 1}
+
+S228 = Claim(
+    "S228",
+    r"The last line loses its $\lambda$",
+    "slip",
+    [half_penalty],
+    printed=r"$\operatorname{argmin}_w\,(y - f(x; w))(y - f(x; w))^\top + \frac12 w^\top w$",
+    correct=r"The penalty is $\frac{\lambda}{2} w^\top w$, as the sentence after it implies.",
+    against=[Refutation(Eq(closed_form(Fraction(1, 2)), w_map), at=one_point)],
+)
+
 S229 = Claim(
     "S229",
     r"$\lambda = 2\sigma^2/\sigma_w^2$ is right for the penalty $\frac{\lambda}{2} w^\top w$",
     "holds",
-    [
-        Proof(
-            2 * noise_variance * (constant - log_joint(w)),
-            equals(objective(w, lam / 2), r"multiply through by $2\sigma^2$"),
-            given=[Eq(lam, 2 * noise_variance / prior_variance)],
-            twin=objective(w, lam),
-        )
-    ],
+    [half_penalty],
 )
 
 drop = norm2(Phi @ (w - w_map)) / (2 * noise_variance) + norm2(w - w_map) / (2 * prior_variance)
@@ -158,14 +349,50 @@ S230 = Claim(
     r"appendix, $\lambda = 2\sigma^2/\sigma_w^2$",
     correct=r"The closed form needs $\lambda = \sigma^2/\sigma_w^2$. The printed value belongs to "
     r"the penalty $\frac{\lambda}{2} w^\top w$ (S229).",
-    against=[
-        Refutation(
-            Eq(closed_form(2 * ratio), w_map),
-            at={Phi: [[1]], y: [1], noise_variance: 1, prior_variance: 1},
-        )
-    ],
+    against=[Refutation(Eq(closed_form(2 * ratio), w_map), at=one_point)],
     consequence="A program that takes both lines from the page shrinks as if the prior variance "
     "were half what it is.",
+)
+
+# The same again with precisions, as D has it
+
+alpha, beta, M = scalar(r"\alpha", "positive"), scalar(r"\beta", "positive"), size("M")
+coefficients, power = vector("w", M + 1), index("j", M + 1)
+bell = exp(-alpha / 2 * (coefficients.T @ coefficients))
+
+D034 = Claim(
+    "D034",
+    "The isotropic prior on $M + 1$ weights",
+    "holds",
+    [
+        Proof(
+            Product(power, exp(log_normal(coefficients[power], 0, 1 / alpha))),
+            equals((alpha / (2 * pi)) ** ((M + 1) / 2) * bell, "one factor for each weight"),
+            twin=(alpha / (2 * pi)) ** (M / 2) * bell,
+        )
+    ],
+)
+
+log_posterior = Sum(i, log_normal(y[i], Phi[i].T @ w, 1 / beta)) + log_normal(w, 0, 1 / alpha)
+normaliser = n / 2 * log(beta / (2 * pi)) + d / 2 * log(alpha / (2 * pi))
+
+D036 = Claim(
+    "D036",
+    r"MAP is ridge at $\lambda = \alpha/\beta$",
+    "holds",
+    [
+        Proof(
+            normaliser - log_posterior,
+            equals(
+                beta / 2 * Sum(i, (Phi[i].T @ w - y[i]) ** 2) + alpha / 2 * (w.T @ w),
+                "add up the exponents",
+            ),
+            equals(beta / 2 * objective(w, alpha / beta), r"take out $\beta/2$"),
+            twin=beta / 2 * objective(w, beta / alpha),
+        )
+    ],
+    note=r"The first line is the negative log posterior, up to a constant. With "
+    r"$\beta = 1/\sigma^2$ and $\alpha = 1/\sigma_w^2$ this is the $\lambda$ of S230.",
 )
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from scipy.linalg import solve_triangular
 from statref import _validation as valid
 from statref._validation import Array
 from statref.regression._linear import LinearFit, finite, refusing_overflow
-from statref.regression._reduction import graded_qr, reduce
+from statref.regression._reduction import Reduction, graded_qr, reduce, rounding
 from statref.regression.least_squares import fit_least_squares
 
 __all__ = ["fit_ridge"]
@@ -45,37 +45,37 @@ def fit_ridge(
     y = valid.targets("y", y, len(X))
     penalty = valid.nonnegative("penalty", penalty)
     valid.choice("intercept", intercept, ("free", "penalised", "none"))
+    if intercept == "penalised":
+        weights = fit_ridge(
+            np.column_stack([X, np.ones(len(X))]), y, penalty, intercept="none"
+        ).coef
+        return LinearFit(weights[:-1], weights[-1])
     if penalty == 0:
-        return _unpenalised(X, y, intercept)
+        fit = fit_least_squares(X, y, intercept=intercept)
+        return LinearFit(fit.coef, fit.intercept)
 
-    # The intercept takes a share of the mean residual; the rest is one more row to fit.
-    n, outputs = len(X), y.shape[1:]
-    share = {"free": 1.0, "penalised": n / (n + penalty), "none": 0.0}[intercept]
-    rest = {"free": 0.0, "penalised": penalty / (n + penalty), "none": 1.0}[intercept]
+    # The data are centred either way. With no intercept, their means are one more row to fit.
+    free, outputs = intercept == "free", y.shape[1:]
+    weight = 0.0 if free else np.sqrt(len(X))
     with refusing_overflow("X, y or penalty"):
-        data, weight = reduce(X, y.reshape(n, -1), centred=True), np.sqrt(n * rest)
-        basis, rows = _in_own_span(np.vstack([data.M, weight * data.x_mean]))
-        A = np.vstack([data.R @ rows[:-1], rows[-1]])
+        data = reduce(X, y.reshape(len(y), -1), centred=True)
+        basis, A = _in_span_of_rows(data, weight)
         W = finite(basis @ _solve_stacked(A, np.vstack([data.C, weight * data.y_mean]), penalty))
-        w0 = finite(share * (data.y_mean - data.x_mean @ W)) + 0.0
+        w0 = finite(data.y_mean - data.x_mean @ W) if free else np.zeros(W.shape[1])
     return LinearFit(W.reshape(-1, *outputs), w0.reshape(outputs)[()])
 
 
-def _in_own_span(rows: Array) -> tuple[Array, Array]:
-    """An orthonormal basis for the span of the rows, and their coordinates in it."""
-    basis, R, order = graded_qr(rows.T)
-    return basis, R.T[np.argsort(order)]
+def _in_span_of_rows(data: Reduction, weight: float) -> tuple[Array, Array]:
+    """An orthonormal basis for the rows of RM and the weighted means, and those rows in it."""
+    mix = data.x_mean[data.kept] / np.diag(data.M[:, data.kept])
+    beyond = data.x_mean - mix @ data.M  # what the means add to the span, if not mere rounding
+    beyond[abs(beyond) <= rounding(*data.M.shape) * ((1 + abs(mix)) @ abs(data.M))] = 0
+    basis, R, order = graded_qr(np.vstack([data.M, weight * beyond]).T)
+    rows = R.T[np.argsort(order)]
+    return basis, np.vstack([data.R @ rows[:-1], weight * mix @ rows[:-1] + rows[-1]])
 
 
 def _solve_stacked(A: Array, Y: Array, penalty: float) -> Array:
     """Least squares for Y stacked over zeros, on A stacked over √λ I."""
     Q, R, order = graded_qr(np.vstack([A, np.sqrt(penalty) * np.eye(A.shape[1])]))
     return solve_triangular(R, Q[: len(A)].T @ Y)[np.argsort(order)]
-
-
-def _unpenalised(X: Array, y: Array, intercept: Literal["free", "penalised", "none"]) -> LinearFit:
-    if intercept == "penalised":  # it then counts towards the length that breaks ties
-        weights = fit_least_squares(np.column_stack([X, np.ones(len(X))]), y, intercept="none").coef
-        return LinearFit(weights[:-1], weights[-1])
-    fit = fit_least_squares(X, y, intercept=intercept)
-    return LinearFit(fit.coef, fit.intercept)
