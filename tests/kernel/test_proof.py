@@ -27,6 +27,7 @@ from statproof.kernel import (
     matrix,
     norm2,
     tr,
+    vector,
 )
 from statproof.kernel.sampling import draw_instances
 from statproof.kernel.scalars import Stuck
@@ -44,6 +45,7 @@ from tests.support.letters import (
     d,
     derives,
     i,
+    j,
     lam,
     n,
     nu,
@@ -188,6 +190,7 @@ USES = {
     lemmas.binomial_theorem: (a, n),
     lemmas.det_product: (A, B),
     lemmas.logdet_inverse: (P,),
+    lemmas.logdet_spectral: (P, U, vector("v", d, "positive"), j),
     lemmas.logdet_scaled: (lam, P),
     lemmas.determinant_lemma: (P, X.T, matrix("C", n, n, "definite")),
     lemmas.logdet_bound: (P, Q + U @ P @ U.T),

@@ -34,6 +34,7 @@ from statproof.kernel.operations import (
     rank,
     sin,
     tr,
+    zeros,
 )
 from statproof.kernel.proof import Outcome, Proof, above, at_least, at_most, below, check, equals
 from statproof.kernel.shorthand import (
@@ -128,4 +129,5 @@ __all__ = [
     "tr",
     "unit",
     "vector",
+    "zeros",
 ]

@@ -23,9 +23,9 @@ from statproof.kernel.operations import (
     rank,
     tr,
 )
-from statproof.kernel.shorthand import logdet, rows
+from statproof.kernel.shorthand import diag, logdet, rows
 from statproof.kernel.symbols import index
-from statproof.kernel.terms import Operand, Relation, ShapeError, Term, term
+from statproof.kernel.terms import Operand, Relation, ShapeError, Term, make, term
 
 P = ParamSpec("P")
 Statement = tuple[list[Relation], list[Relation]]  # premises, conclusions
@@ -104,6 +104,17 @@ def logdet_scaled(c: Term, a: Term) -> Statement:
     $d \times d$ matrix $A$, and $\lvert I\rvert = 1$."""
     unscaled = 0 if a.op == "identity" else logdet(a)
     return [c > 0, Definite(a)], [Eq(logdet(c * a), rows(a) * log(c) + unscaled)]
+
+
+@_lemma("the determinant is the product of the eigenvalues")
+def logdet_spectral(a: Term, u: Term, v: Term, j: Term) -> Statement:
+    r"""$\log\lvert A\rvert = \sum_j \log v_j$ if $A = U\operatorname{diag}(v)\,U^\top$ with $U$
+    orthogonal and $v$ positive."""
+    one = make("identity", (), a.shape)
+    premises = [Definite(a), Eq(u.T @ u, one), v[j] > 0, Eq(a, u @ diag(v) @ u.T)]
+    if j in a.free | u.free | v.free:
+        raise ShapeError(f"the index {j} must be a new one")
+    return premises, [Eq(logdet(a), Sum(j, log(v[j])))]
 
 
 @_lemma("the matrix determinant lemma")

@@ -37,6 +37,11 @@ def ones(size: Term | int) -> Term:
     return make("ones", (), (dimension(size), SCALAR[1]))
 
 
+def zeros(size: Term | int) -> Term:
+    """A column of zeros."""
+    return term(0, (dimension(size), SCALAR[1]))
+
+
 def inv(square: Term) -> Term:
     """The inverse. Unless it provably exists, its existence is recorded as an assumption."""
     return 1 / square if order(square, "inv") == 1 else make("inverse", (square,), square.shape)

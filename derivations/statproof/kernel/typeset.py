@@ -152,7 +152,7 @@ def _product(a: Term, b: Term) -> tuple[str, int]:
     left, right = _at_least(PRODUCT, a), _at_least(BIG, b)
     if b.op == "divide" and not b.is_scalar:
         right = _bracket(right)
-    joint = r" \cdot " if re.match(r"\d|\\tfrac", right) else " "
+    joint = r" \cdot " if re.match(r"\d|\\tfrac|\\frac\{\d+\}", right) else " "
     return left + joint + right, BIG if _print(b)[1] == BIG else PRODUCT
 
 
