@@ -102,7 +102,7 @@ def test_of_two_peaks_the_higher_is_taken(signal, ratio_above_one):
 
 
 FAMILIES = {
-    "offset": lambda X, y: (X * [0, 1, 1] + [1, 1e9, 1e4], y),
+    "offset": lambda X, y: (X * [0, 1, 1] + [1, 3e9, -2e9], y),
     "uneven units": lambda X, y: (X * [1e-5, 1, 1e6], y),
     "tiny units": lambda X, y: (X * 1e-100, y * 1e-30),
     "huge units": lambda X, y: (X * 1e200, y * 1e100),
