@@ -20,8 +20,11 @@ MOST_NODES = 2**22
 
 def nodes(name: str, value: Any, n_nodes: int) -> list[int]:
     """One node, or distinct nodes in the order given."""
-    if isinstance(value, Iterable) and not isinstance(value, np.ndarray | set | frozenset):
-        value = list(value)
+    if isinstance(value, Iterable) and not isinstance(value, np.ndarray):
+        listed = list(value)
+        if len({v for v in listed if type(v) is int and 0 <= v < n_nodes}) == len(listed):
+            return sorted(listed) if isinstance(value, set | frozenset) else listed
+        value = value if isinstance(value, set | frozenset) else listed
     return [int(v) for v in valid.indices(name, value, n_nodes)]
 
 

@@ -37,10 +37,9 @@ def weights(name: str, value: Any) -> Table:
     """A read-only copy with at least one axis, no negative entry and some positive one."""
     raw = value if isinstance(value, np.ndarray) else np.array(value, dtype=object)
     valid.fits_in_memory(name, raw.size)
-    if not np.ma.is_masked(raw) and raw.size and all(isinstance(v, Rational) for v in raw.flat):
+    if _is_rational(raw):
         valid.fits_in_memory(f"{name}, in exact fractions,", raw.size, MOST_FRACTIONS)
-        entries = [Fraction(int(v.numerator), int(v.denominator)) for v in raw.flat]
-        table = np.array(entries, dtype=object).reshape(raw.shape)
+        table = np.array([_fraction(v) for v in raw.flat], dtype=object).reshape(raw.shape)
     else:
         table = valid.array(name, value).copy()
     if table.ndim == 0:
@@ -53,10 +52,21 @@ def weights(name: str, value: Any) -> Table:
     return table
 
 
+def _is_rational(raw: Table) -> bool:
+    if raw.size == 0 or np.ma.is_masked(raw):
+        return False
+    return raw.dtype.kind in "iu" or all(isinstance(v, Rational) for v in raw.flat)
+
+
+def _fraction(value: Any) -> Fraction:
+    """With Python's integers inside, which cannot overflow as numpy's can."""
+    return Fraction(int(value.numerator), int(value.denominator))
+
+
 def joint(value: Any) -> Table:
     """The argument `table`, scaled to sum to one."""
     table = weights("table", value)
-    table = table / table.max()  # so that the sum cannot overflow
+    table = table if is_exact(table) else table / table.max()  # so that the sum cannot overflow
     return table / table.sum()
 
 
@@ -69,8 +79,9 @@ def summed_to(table: Table, axes: Sequence[int]) -> Table:
 
 def agree(left: Table, right: Table, tolerance: float) -> bool:
     """Exactly for fractions; for floats, each entry to within a share of its own size."""
-    allowed = 0 if is_exact(left) else tolerance * np.maximum(left, right)
-    return bool(np.all(abs(left - right) <= allowed))
+    if is_exact(left):
+        return np.array_equal(left, right)
+    return bool(np.all(abs(left - right) <= tolerance * np.maximum(left, right)))
 
 
 def factors(potentials: Potentials) -> tuple[list[Factor], list[int]]:

@@ -6,7 +6,7 @@ joint table.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
@@ -155,7 +155,7 @@ class BayesianNetwork:
     tables: tuple[Table, ...]
 
     def __init__(self, edges: Edges, tables: Iterable[Any]) -> None:
-        checked = tuple(_conditionals(f"tables[{v}]", t) for v, t in _numbered("tables", tables))
+        checked = _all_conditionals("tables", tables)
         parents = tuple(tuple(sorted(own)) for own in _dag(len(checked), edges))
         vars(self).update(parents=parents, tables=checked)
         states = self.n_states
@@ -233,17 +233,22 @@ def naive_bayes_network(prior: Any, likelihoods: Iterable[Any]) -> BayesianNetwo
         >>> network.query(0, {1: 1, 2: 1})
         array([0.1, 0.9])
     """
-    features = [
-        _conditionals(f"likelihoods[{i}]", t) for i, t in _numbered("likelihoods", likelihoods)
-    ]
-    edges = [(0, i + 1) for i in range(len(features))]
-    return BayesianNetwork(edges, [_conditionals("prior", prior), *features])
+    if (prior := _conditionals("prior", prior)).ndim != 1:
+        raise InvalidInput(f"prior must be 1-D, but has shape {prior.shape}")
+    features = _all_conditionals("likelihoods", likelihoods)
+    for i, table in enumerate(features):
+        if table.shape[:-1] != prior.shape:
+            raise InvalidInput(
+                f"likelihoods[{i}] must be 2-D, with a row for each of the {len(prior)} classes, "
+                f"but has shape {table.shape}"
+            )
+    return BayesianNetwork([(0, i + 1) for i in range(len(features))], [prior, *features])
 
 
-def _numbered(name: str, tables: Iterable[Any]) -> Sequence[tuple[int, Any]]:
-    if not isinstance(tables, Iterable) or not (listed := list(enumerate(tables))):
+def _all_conditionals(name: str, tables: Iterable[Any]) -> tuple[Table, ...]:
+    if not isinstance(tables, Iterable) or not (listed := list(tables)):
         raise InvalidInput(f"{name} must be a non-empty list of tables")
-    return listed
+    return tuple(_conditionals(f"{name}[{k}]", table) for k, table in enumerate(listed))
 
 
 def _conditionals(name: str, value: Any) -> Table:
