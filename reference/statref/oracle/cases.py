@@ -78,20 +78,29 @@ def posed(task: Task, inputs: Any, id: str = "given", family: Family | None = No
         return Case(id, task, inputs, reason.with_traceback(None), family)
 
 
-def drawn(task: Task, family: Family, choose: Callable[[int, bool], int]) -> Case:
-    """The case that these choices lead to.
-
-    Raises:
-        Rejected: If rounding to the dtype spoilt the inputs, or if they are so ill-conditioned,
-            even centred and scaled, that no answer could be faulted.
-    """
+def sketch(task: Task, family: Family, choose: Callable[[int, bool], int]) -> tuple[str, Values]:
+    """The id and the inputs that these choices lead to, rounded to the dtype."""
     draw = Draw(choose, task.options, task.precision.dtype)
     inputs = family.inputs(draw)
     for name, field in task.problem.fields(task.options).items():
         if field.kind.dtype is float:
             inputs[name] = np.asarray(inputs[name], draw.dtype)
+    return f"{family.name}:{'.'.join(map(str, draw.choices))}", inputs
+
+
+def choices(id: str) -> list[int]:
+    return [int(choice) for choice in id.partition(":")[2].split(".")]
+
+
+def drawn(task: Task, family: Family, id: str, inputs: Values) -> Case:
+    """The case for a sketch.
+
+    Raises:
+        Rejected: If rounding to the dtype spoilt the inputs, or if they are so ill-conditioned,
+            even centred and scaled, that no answer could be faulted.
+    """
     try:
-        case = posed(task, inputs, f"{family.name}:{'.'.join(map(str, draw.choices))}", family)
+        case = posed(task, inputs, id, family)
     except InvalidInput as error:
         raise Rejected(error) from None
     limit = BENIGN if family.level == "basic" else LOOSEST / task.precision.rounding
@@ -111,7 +120,7 @@ def _seeded(task: Task, family: Family, seed: int, number: int) -> Case:
 
     for attempt in range(ATTEMPTS):
         try:
-            return drawn(task, family, partial(choose, attempt))
+            return drawn(task, family, *sketch(task, family, partial(choose, attempt)))
         except Rejected as rejection:
             reason = str(rejection)
     raise RuntimeError(f"{task.problem.name}: {family.name} rejects all that it draws. {reason}")
@@ -133,19 +142,18 @@ def seeded(task: Task, level: str, seed: int) -> list[Case]:
 def replayed(task: Task, id: str) -> Case:
     """The case with this id."""
     unknown = InvalidInput(f"{id!r} is not a case of {task.problem.name} with these options")
-    parts = re.fullmatch(r"(\w+):([0-9]{1,18}(?:\.[0-9]{1,18})*)", str(id))
-    families = {family.name: family for family in task.problem.families}
-    if not parts or parts[1] not in families:
+    family = {f.name: f for f in task.problem.families}.get(str(id).partition(":")[0])
+    if family is None or not re.fullmatch(r"\w+:[0-9]{1,18}(\.[0-9]{1,18})*", id):
         raise unknown
-    choices = map(int, parts[2].split("."))
+    recorded = iter(choices(id))
 
     def choose(count: int, in_turn: bool) -> int:
-        if (choice := next(choices, count)) >= count:
+        if (choice := next(recorded, count)) >= count:
             raise unknown
         return choice
 
     try:
-        case = drawn(task, families[parts[1]], choose)
+        case = drawn(task, family, *sketch(task, family, choose))
     except Rejected:
         raise unknown from None
     if case.id != id:

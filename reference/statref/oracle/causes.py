@@ -27,11 +27,13 @@ class Match:
         options: The values of the problem's options that it follows.
         neighbour: The erratum, slip or further convention that it follows, if any.
         roughly: Whether it is inaccurate even so.
+        rivals: Other neighbours that fit as well, since one case cannot always tell them apart.
     """
 
     options: dict[str, str]
     neighbour: Neighbour | None = None
     roughly: bool = False
+    rivals: tuple[Neighbour, ...] = ()
 
     @property
     def legitimate(self) -> bool:
@@ -39,8 +41,12 @@ class Match:
 
     def __str__(self) -> str:
         parts = [f"{name}={value}" for name, value in self.options.items()]
-        if neighbour := self.neighbour:
-            parts.append(neighbour.name + f", {neighbour.statement}" * bool(neighbour.statement))
+        if self.neighbour:
+            named = [
+                n.name + f", {n.statement}" * bool(n.statement)
+                for n in (self.neighbour, *self.rivals)
+            ]
+            parts.append("; or ".join(named))
         return "roughly " * self.roughly + "matches " + (", with ".join(parts) or "the definition")
 
 
@@ -78,8 +84,12 @@ def explain(task: Task, outcomes: Sequence[Outcome]) -> Match | None:
         return None
     worst_first = sorted(outcomes, key=lambda outcome: -outcome.error)
     rough, closest = None, worst_first[0].error / CLOSER
-    for match in candidates(task):
+    matches = candidates(task)
+    for match in matches:
         error = _distance(worst_first, match)
+        if error == 0 and match.neighbour and len(outcomes) == 1:
+            fits = (m for m in matches if m.options == match.options and not _distance(outcomes, m))
+            return replace(match, rivals=tuple(m.neighbour for m in fits if m.neighbour))
         if error == 0:
             return match
         if error < closest:

@@ -67,7 +67,7 @@ def identify(arguments: Namespace) -> int:
     task = Task.of(problem, options, arguments.dtype, arguments.accuracy)
     with _sheltered():
         function = load(problem, arguments.target, options)
-        match = api.identify(problem, function, **_settings(arguments), **task.options)
+        match = api.identify(problem, function, **_settings(arguments) | task.options)
     neighbour = match.neighbour if match else None
     found = {
         "problem": problem,
@@ -126,7 +126,7 @@ def _report(arguments: Namespace, problem: str, target: str, options: dict[str, 
     settings = _settings(arguments) | {"level": arguments.level, "replay": arguments.replay}
     settings["shrink"] = arguments.problem != "all" or arguments.json  # a table shows no case
     with _sheltered():
-        report = api.check(problem, load(problem, target, options), **settings, **options)
+        report = api.check(problem, load(problem, target, options), **settings | options)
     words = ["statref", "check", problem, target]
     words += [word for item in options.items() for word in ("--set", "=".join(item))]
     words += ["--dtype", arguments.dtype] * (arguments.dtype != "float64")

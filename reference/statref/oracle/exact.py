@@ -126,12 +126,21 @@ def det(A: Exact) -> Exact:
     return _matrices(A)[0].det()
 
 
-def null_space(A: Exact) -> Exact:
-    """Columns that span the solutions of `A @ x = 0`, for a rational matrix."""
+def _echelon(A: Exact) -> tuple[Exact, list[int]]:
     affordable("unknowns", A.shape[1])
     reduced, rank = _matrices(A)[0].rref()
     rows = _array(reduced, A.shape)[:rank]
-    pivots = [int(np.flatnonzero(row != 0)[0]) for row in rows]
+    return rows, [int(np.flatnonzero(row != 0)[0]) for row in rows]
+
+
+def independent_columns(A: Exact) -> list[int]:
+    """The first columns of a rational matrix that span them all. They number its rank."""
+    return _echelon(A)[1]
+
+
+def null_space(A: Exact) -> Exact:
+    """Columns that span the solutions of `A @ x = 0`, for a rational matrix."""
+    rows, pivots = _echelon(A)
     free = [j for j in range(A.shape[1]) if j not in pivots]
     basis = eye(A.shape[1])[:, free]
     basis[pivots] = -rows[:, free]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Outcome:
         detail: What went wrong, in one sentence.
         error: The largest error, as a share of its output's scale.
         got: The outputs that could be read.
+        blamed: The outputs and the conditions that failed.
     """
 
     case: Case
@@ -33,10 +34,18 @@ class Outcome:
     detail: str = ""
     error: float = 0.0
     got: Values = field(default_factory=dict)
+    blamed: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
         return self.verdict is Verdict.PASSED
+
+
+class _Finding(NamedTuple):
+    what: str
+    verdict: Verdict
+    detail: str
+    error: float
 
 
 class Malformed(Exception):
@@ -63,8 +72,10 @@ def assess(case: Case, reply: Reply) -> Outcome:
             findings = exact.certified(lambda: _compare(got, truth, case.task.precision))
     except Undecided as reason:
         return Outcome(case, reply, Verdict.UNDECIDED, str(reason), got=got)
-    verdict, detail, _ = min(findings, key=lambda finding: finding[0].rank)
-    return Outcome(case, reply, verdict, detail, max(error for *_, error in findings), got)
+    gravest = min(findings, key=lambda finding: finding.verdict.rank)
+    error = max(finding.error for finding in findings)
+    blamed = tuple(f.what for f in findings if f.verdict is not Verdict.PASSED)
+    return Outcome(case, reply, gravest.verdict, gravest.detail, error, got, blamed)
 
 
 def _without_answer(case: Case, reply: Reply, reason: NoAnswer) -> Outcome:
@@ -119,36 +130,34 @@ def _read(answer: Any, truth: Truth) -> Values:
     return got
 
 
-def _compare(got: Values, truth: Truth, precision: Precision) -> list[tuple[Verdict, str, float]]:
+def _compare(got: Values, truth: Truth, precision: Precision) -> list[_Finding]:
     for name, value in got.items():
         if (~np.isfinite(value) & (value != truth.outputs[name].value)).any():
             kind = "NaN" if np.isnan(value).any() else "an infinity"
-            return [(Verdict.WRONG, f"{name} holds {kind}", np.inf)]
+            return [_Finding(name, Verdict.WRONG, f"{name} holds {kind}", np.inf)]
     unique = [Condition(n, got[n], t) for n, t in truth.outputs.items() if n in got and t.unique]
     findings = [
         _measure(condition.what, exact.floats(condition.got), condition.target, precision)
         for condition in (*unique, *truth.conditions(got))
     ]
-    return findings or [(Verdict.PASSED, "", 0.0)]
+    return findings or [_Finding("", Verdict.PASSED, "", 0.0)]
 
 
-def _measure(
-    what: str, got: Any, target: Target, precision: Precision
-) -> tuple[Verdict, str, float]:
+def _measure(what: str, got: Any, target: Target, precision: Precision) -> _Finding:
     errors = target.errors(got, precision)
     error = float(errors.max(initial=0))
     if error <= precision.allows(target.condition):
-        return Verdict.PASSED, "", error
+        return _Finding(what, Verdict.PASSED, "", error)
     at = np.unravel_index(errors.argmax(), errors.shape)
     place = what + f"[{', '.join(map(str, at))}]" * bool(at)
     found, true = np.broadcast_to(got, errors.shape)[at], target.value[at]
     if target.value.dtype.kind == "b":
         shown = bool(found) if found in (0, 1) else f"{found:g}"
-        return Verdict.WRONG, f"{place} is {shown}, but should be {true}", error
+        return _Finding(what, Verdict.WRONG, f"{place} is {shown}, but should be {true}", error)
     detail = f"{place} is {found:.12g}, but should be {true:.12g}"
     if target.value.dtype.kind == "f":
         detail += f" ± {target.tolerance(precision)[at]:.1e}"
     if error <= precision.rounding * target.condition:
         excuse = f"; a condition number of {target.condition:.1e} could explain that"
-        return Verdict.UNDECIDED, detail + excuse, error
-    return Verdict.WRONG if error > WRONG else Verdict.INACCURATE, detail, error
+        return _Finding(what, Verdict.UNDECIDED, detail + excuse, error)
+    return _Finding(what, Verdict.WRONG if error > WRONG else Verdict.INACCURATE, detail, error)

@@ -35,7 +35,8 @@ class Failure:
         for number, (name, value) in enumerate(case.inputs.items()):
             yield f"  {'' if number else 'input':8}{name} = {shown(value)}"
         targets = case.truth.outputs if isinstance(case.truth, Truth) else {}
-        for name, value in outcome.got.items():
+        blamed = {name: v for name, v in outcome.got.items() if name in outcome.blamed}
+        for name, value in (blamed or outcome.got).items():
             yield f"  {'got':8}{name} = {shown(value, digits=12)}"
             if name in targets:
                 others = "  (one of many)" * (not targets[name].unique)

@@ -9,12 +9,12 @@ from random import Random
 import numpy as np
 
 from statref.oracle.asking import Respondent
-from statref.oracle.cases import drawn
+from statref.oracle.cases import choices, drawn, sketch
 from statref.oracle.draws import Rejected
 from statref.oracle.judging import Outcome, assess
 from statref.oracle.verdicts import Verdict
 
-MOST_TRIES = 80  # for one failure
+MOST_TRIES = 60  # questions put to the implementation, for one failure
 MOST_SECONDS = 2.0  # for all the failures of a run
 NOT_SHRUNK = (Verdict.TIMED_OUT, Verdict.MISSING, Verdict.UNDECIDED)
 
@@ -38,20 +38,29 @@ def shrink(failures: list[Outcome], respondent: Respondent, seconds: float) -> O
     import hypothesis  # slow to import, and a run that passes does not need it
     from hypothesis import strategies as st
 
-    tries, deadline = 0, time.monotonic() + seconds
+    start, deadline = choices(smallest.case.id), time.monotonic() + seconds
+    tried = {smallest.case.id: True}
 
     def fails(data: st.DataObject) -> bool:
-        nonlocal smallest, tries
-        if (tries := tries + 1) > MOST_TRIES or time.monotonic() > deadline:
+        nonlocal smallest
+        if len(tried) > MOST_TRIES or time.monotonic() > deadline:
             raise _Enough
+        known = iter(start)
+
+        def choose(count: int, in_turn: bool) -> int:
+            # Most draws exceed the known choice, so the search starts at the known failure.
+            return min(data.draw(st.integers(0, 16 * count)), next(known, count), count - 1)
+
         try:
-            case = drawn(task, family, lambda count, _: data.draw(st.integers(0, count - 1)))
+            id, inputs = sketch(task, family, choose)
+            if id not in tried:
+                tried[id] = False
+                case = drawn(task, family, id, inputs)
+                if (outcome := assess(case, respondent.ask(case))).verdict is verdict:
+                    tried[id], smallest = True, min(outcome, smallest, key=_size)
         except Rejected:
             return False
-        outcome = assess(case, respondent.ask(case))
-        if outcome.verdict is verdict:
-            smallest = min(smallest, outcome, key=_size)
-        return outcome.verdict is verdict
+        return tried[id]
 
     settings = hypothesis.settings(
         database=None,
@@ -62,6 +71,8 @@ def shrink(failures: list[Outcome], respondent: Respondent, seconds: float) -> O
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
-    with suppress(_Enough, hypothesis.errors.NoSuchExample, hypothesis.errors.Flaky):
+    # Inside a user's own property test, hypothesis declines to start a second search.
+    errors = hypothesis.errors
+    with suppress(_Enough, errors.NoSuchExample, errors.Flaky, errors.FailedHealthCheck):
         hypothesis.find(st.data(), fails, settings=settings, random=Random(0))
     return smallest

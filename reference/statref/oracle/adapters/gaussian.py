@@ -9,7 +9,13 @@ from statref.oracle.adapters import adapts
 from statref.oracle.truth import Values
 
 
-@adapts("gaussian_density", "scipy", "stats.multivariate_normal")
+@adapts(
+    "gaussian_density",
+    "scipy",
+    "stats.multivariate_normal",
+    remark="An eigenvalue below about 2e-10 of the largest counts as zero. It refuses rather "
+    "than errs, and `Covariance.from_cholesky` avoids the test.",
+)
 def scipy_density(X: Array, mean: Array, covariance: Array) -> Values:
     from scipy.stats import multivariate_normal
 
@@ -36,7 +42,13 @@ def sklearn_mle(X: Array) -> Values:
     return {"mean": fit.location_, "covariance": fit.covariance_}
 
 
-@adapts("linear_gaussian", "statsmodels", "KalmanFilter")
+@adapts(
+    "linear_gaussian",
+    "statsmodels",
+    "KalmanFilter",
+    remark="One step of the filter. Its covariance update subtracts, as the usual Kalman form "
+    "does, and it has an absolute threshold of 1e-12 on a forecast variance.",
+)
 def statsmodels_linear_gaussian(
     mean: Array, covariance: Array, A: Array, b: Array, noise_covariance: Array, y: Array
 ) -> Values:

@@ -23,7 +23,13 @@ def _line(w: Array, intercept: str) -> Values:
     return {"coef": w[:-1], "intercept": w[-1]}
 
 
-@adapts("least_squares", "sklearn", "LinearRegression")
+@adapts(
+    "least_squares",
+    "sklearn",
+    "LinearRegression",
+    remark="A documented default: `tol=1e-6` is the cut-off for small singular values, and is "
+    "left as it is here. With `tol=1e-15` nothing is dropped.",
+)
 def sklearn_least_squares(X: Array, y: Array, intercept: str) -> Values:
     from sklearn.linear_model import LinearRegression
 
@@ -31,21 +37,40 @@ def sklearn_least_squares(X: Array, y: Array, intercept: str) -> Values:
     return {"coef": fit.coef_, "intercept": fit.intercept_}
 
 
-@adapts("least_squares", "scipy", "linalg.lstsq")
+@adapts(
+    "least_squares",
+    "scipy",
+    "linalg.lstsq",
+    remark="A general solver, given a column of ones. It is stable for the matrix as a whole, "
+    "and promises neither to centre nor to scale.",
+)
 def scipy_least_squares(X: Array, y: Array, intercept: str) -> Values:
     from scipy.linalg import lstsq
 
     return _line(lstsq(_design(X, intercept), y)[0], intercept)
 
 
-@adapts("least_squares", "statsmodels", "OLS")
+@adapts(
+    "least_squares",
+    "statsmodels",
+    "OLS",
+    remark="It applies a pseudo-inverse to the design as given, with a column of ones, and its "
+    "summary warns of a large condition number.",
+)
 def statsmodels_least_squares(X: Array, y: Array, intercept: str) -> Values:
     from statsmodels.regression.linear_model import OLS
 
     return _line(OLS(y, _design(X, intercept)).fit().params, intercept)
 
 
-@adapts("ridge", "sklearn", "Ridge", only={"intercept": ("free", "none")})
+@adapts(
+    "ridge",
+    "sklearn",
+    "Ridge",
+    only={"intercept": ("free", "none")},
+    remark="The default solver factors XᵀX, which is fast; `solver='svd'` is the documented "
+    "choice for stability.",
+)
 def sklearn_ridge(X: Array, y: Array, penalty: float, intercept: str) -> Values:
     from sklearn.linear_model import Ridge
 
@@ -53,7 +78,13 @@ def sklearn_ridge(X: Array, y: Array, penalty: float, intercept: str) -> Values:
     return {"coef": fit.coef_, "intercept": fit.intercept_}
 
 
-@adapts("ridge", "statsmodels", "OLS.fit_regularized")
+@adapts(
+    "ridge",
+    "statsmodels",
+    "OLS.fit_regularized",
+    remark="A free intercept needs a vector `alpha`. With one, the search keeps to the span of "
+    "the rows, which misses the minimum when d > n. It neither centres nor scales.",
+)
 def statsmodels_ridge(X: Array, y: Array, penalty: float, intercept: str) -> Values:
     from statsmodels.regression.linear_model import OLS
 
@@ -63,7 +94,13 @@ def statsmodels_ridge(X: Array, y: Array, penalty: float, intercept: str) -> Val
     return _line(OLS(y, design).fit_regularized(alpha=alpha, L1_wt=0).params, intercept)
 
 
-@adapts("lasso", "sklearn", "Lasso")
+@adapts(
+    "lasso",
+    "sklearn",
+    "Lasso",
+    remark="Coordinate descent uses up its 100,000 sweeps on nearly equal columns, and says so "
+    "with a `ConvergenceWarning`.",
+)
 def sklearn_lasso(X: Array, y: Array, penalty: float) -> Values:
     from sklearn.linear_model import Lasso
 
@@ -72,7 +109,13 @@ def sklearn_lasso(X: Array, y: Array, penalty: float) -> Values:
     return {"coef": fit.coef_, "intercept": fit.intercept_}
 
 
-@adapts("kernel_ridge", "sklearn", "KernelRidge")
+@adapts(
+    "kernel_ridge",
+    "sklearn",
+    "KernelRidge",
+    remark="Distances are expanded as ‖x‖² − 2xᵀz + ‖z‖² for speed, and `euclidean_distances` "
+    "documents that this can cancel.",
+)
 def sklearn_kernel_ridge(
     X: Array, y: Array, X_new: Array, penalty: float, kernel: str, **shape: Any
 ) -> Values:
@@ -83,7 +126,14 @@ def sklearn_kernel_ridge(
     return {"prediction": fit.predict(X_new)}
 
 
-@adapts("bayesian_regression", "sklearn", "BayesianRidge", float32=False)
+@adapts(
+    "bayesian_regression",
+    "sklearn",
+    "BayesianRidge",
+    float32=False,
+    remark="Its precisions are pinned here by firm hyperpriors, and its default centring is off,"
+    " since X is the whole design. It is not meant for raw data far from the origin.",
+)
 def sklearn_bayesian_regression(
     X: Array, y: Array, X_new: Array, prior_precision: float, noise_precision: float
 ) -> Values:
@@ -101,7 +151,12 @@ def sklearn_bayesian_regression(
     }
 
 
-@adapts("evidence_maximisation", "sklearn", "BayesianRidge")
+@adapts(
+    "evidence_maximisation",
+    "sklearn",
+    "BayesianRidge",
+    remark="Its hyperpriors and its default centring are off, so that it solves this problem.",
+)
 def sklearn_evidence_maximisation(X: Array, y: Array) -> Values:
     from sklearn.linear_model import BayesianRidge
 

@@ -94,7 +94,7 @@ def families(complete: Callable[[Draw, Law], Values], least: int = 1) -> list[Fa
         large = np.arange(len(law.mean)) == draw.integer(0, len(law.mean) - 1)
         return inputs(draw, law.scaled(np.where(large, draw.power(5, 11), 1)))
 
-    @hard("an absolute jitter swamps small variances, or the determinant underflows")
+    @hard("an absolute jitter or threshold swamps small variances, or the determinant underflows")
     def tiny_units(draw: Draw) -> Values:
         """All variables in units of 1e-4 to 1e-40."""
         law = any_law(draw, least)

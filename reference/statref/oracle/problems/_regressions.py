@@ -80,7 +80,7 @@ def dependent_columns(draw: Draw) -> Values:
     return {"X": np.insert(X, draw.integer(0, d), extra, axis=1), "y": noisy_line(draw, X)}
 
 
-@hard("forming XᵀX squares the condition number; solve by QR or the SVD")
+@hard("forming XᵀX squares the condition number, or a rank cut-off drops a real direction")
 def nearly_dependent(draw: Draw) -> Values:
     """Two columns that differ by 1e-3 to 1e-7."""
     X, y = tall(draw, least_columns=2)

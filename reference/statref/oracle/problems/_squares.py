@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -17,6 +17,13 @@ from statref.oracle.truth import Condition, Target, Truth, Values, lengths, near
 
 DATA = {"X": Field("n d", "one sample a row"), "y": Field("n", "the targets")}
 LINE = {"coef": Field("d", "w"), "intercept": Field("", "b")}
+
+
+@lru_cache(maxsize=4)
+def _sums(data: bytes, n: int) -> tuple[Exact, Exact]:
+    """The means and products of columns: the costly part, which every neighbour needs again."""
+    rows = exact.rational(np.frombuffer(data).reshape(n, -1))
+    return rows.sum(axis=0) / n, exact.product(rows.T, rows)
 
 
 @dataclass(frozen=True)
@@ -35,8 +42,7 @@ class Design:
     def of(cls, X: Array, y: Array, *, free: bool) -> Design:
         exact.affordable("columns", X.shape[1])
         data = np.column_stack([X, y])
-        rows = exact.rational(data)
-        mean, sums = rows.sum(axis=0) / len(y), exact.product(rows.T, rows)
+        mean, sums = _sums(data.tobytes(), len(y))
         sums = sums - len(y) * np.outer(mean, mean) if free else sums
         return cls(data, free, mean[:-1], mean[-1], sums[:-1, :-1], sums[:-1, -1], sums[-1, -1])
 
@@ -115,23 +121,28 @@ def minimise(X: Array, y: Array, penalty: float, intercept: str) -> Truth:
         return _as_a_weight(minimise(np.column_stack([X, np.ones(len(X))]), y, penalty, "none"))
 
     design, d = Design.of(X, y, free=intercept == "free"), X.shape[1]
-    null = exact.eye(d)[:, :0] if penalty else exact.null_space(design.gram)
-    # Adding NNᵀ, for N the null space, makes the system regular and picks the shortest solution.
-    system = design.gram + exact.rational(penalty) * exact.eye(d) + exact.product(null, null.T)
-    w = exact.solve(system, design.moments)
-    coef = design.weights(w, d - null.shape[1], penalty)
+    system = design.gram + exact.rational(penalty) * exact.eye(d)
+    kept = range(d) if penalty else exact.independent_columns(system)
+    rows, unique = system[kept], len(kept) == d
+    if unique:
+        w = exact.solve(system, design.moments)
+    else:  # the shortest solution lies in the span of the rows
+        w = exact.product(rows.T, exact.solve(exact.product(rows, rows.T), design.moments[kept]))
+    coef = design.weights(w, len(kept), penalty)
     bias = design.level(design.y_mean - design.x_mean @ w, coef, given_w=False)
     if not design.free:
         bias = near(0, design.spread / np.sqrt(len(y)))
-    elif (design.x_mean @ null != 0).any():
+    elif not unique and len(exact.independent_columns(np.vstack([rows, design.x_mean]))) > len(
+        kept
+    ):
         bias = one_of_many(bias)
 
     def conditions(answer: Values) -> Iterator[Condition]:
-        if null.size:
+        if not unique:
             yield from design.same_fit(answer, w, coef)
         yield from design.at_the_mean(answer, w, coef)
 
-    return Truth({"coef": one_of_many(coef) if null.size else coef, "intercept": bias}, conditions)
+    return Truth({"coef": coef if unique else one_of_many(coef), "intercept": bias}, conditions)
 
 
 def _as_a_weight(joint: Truth) -> Truth:

@@ -84,9 +84,9 @@ class Profile:
         if self.slope == 0:
             raise exact.Undecided("the evidence is greatest along a whole curve of precisions")
         peaks = [(self.height(*self.at(ratio), ratio), ratio) for ratio in self.stationary()]
-        for name, rim in self.rims().items():
-            if all(rim > height for height, _ in peaks):
-                raise NoAnswer(f"the evidence has no maximum: it is greater as {name} grows")
+        name, rim = max(self.rims().items(), key=lambda item: float(item[1]))
+        if all(rim > height for height, _ in peaks):
+            raise NoAnswer(f"the evidence has no maximum: it is greatest as {name} grows")
         best, *others = sorted(peaks, key=lambda peak: peak[0].mid(), reverse=True)
         if not all(best[0] > h for h in [*self.rims().values(), *(h for h, _ in others)]):
             raise exact.Imprecise

@@ -78,13 +78,13 @@ def ordinary(draw: Draw) -> Values:
     """A few points within reach of each other. The first new point is an old one."""
     n, d = draw.choice([2, 3, 4, 6, 10]), draw.integer(1, 3)
     X, new = draw.reals(n, d, low=-2, high=4), draw.reals(draw.integer(1, 3), d, low=-2, high=4)
-    y, penalty = draw.reals(n, low=-3, high=7), draw.positive()
-    inputs = {"X": X, "y": y, "X_new": np.vstack([X[0], new]), "penalty": penalty}
+    y, new, penalty = draw.reals(n, low=-3, high=7), np.vstack([X[0], new]), draw.positive()
+    inputs = {"X": X, "y": y, "X_new": new, "penalty": penalty}
     if draw.options == RBF:
         return inputs | {"bandwidth": draw.choice([3.0, 1.5, 2.5, 4.0, 0.8])}
     degree = draw.choice([2, 3, 1, 4])
     draw.assume(np.linalg.cond((X @ X.T / 16 + 1) ** degree + penalty * np.eye(n)) < 300)
-    return inputs | {"X": X / 4, "X_new": inputs["X_new"] / 4, "degree": degree}
+    return inputs | {"X": X / 4, "X_new": new / 4, "degree": degree}
 
 
 def moved(inputs: Values, move: Callable[[Array], Array]) -> Values:

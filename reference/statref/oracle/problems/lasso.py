@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from statref.oracle.problems._squares import DATA, LINE, Design
 from statref.oracle.truth import Condition, Truth, Values, lengths, near, one_of_many
 from statref.regression import fit_lasso
 
+NEARLY_TIED = 1e-4  # as a share of the most that a column can pull
+
 
 def truth(X: Array, y: Array, penalty: float, free: bool = True) -> Truth:
     design, threshold = Design.of(X, y, free=free), exact.rational(penalty) / 2
@@ -26,9 +29,9 @@ def truth(X: Array, y: Array, penalty: float, free: bool = True) -> Truth:
     pull = design.moments - design.gram @ w
     tied = np.flatnonzero(abs(pull) == threshold)
     block = design.gram[np.ix_(tied, tied)]
-    rank = len(tied) - exact.null_space(block).shape[1]
+    rank = len(exact.independent_columns(block))
 
-    condition = Design.of(X[:, tied], y, free=free).weights(w[tied], rank).condition if rank else 1
+    condition = _condition(design, w, exact.floats(threshold - abs(pull)), tied, rank)
     coef = near(w, _scale(design, w, penalty), condition=condition)
     bias = design.level(free * (design.y_mean - design.x_mean @ w), coef, given_w=False)
     if rank == len(tied):
@@ -48,6 +51,21 @@ def truth(X: Array, y: Array, penalty: float, free: bool = True) -> Truth:
             yield Condition("intercept", answer["intercept"], target)
 
     return Truth({"coef": one_of_many(coef), "intercept": one_of_many(bias)}, conditions)
+
+
+def _condition(design: Design, w: Exact, margins: Array, tied: Any, rank: int) -> float:
+    """That of least squares on the tied columns, and on any that rounding could bring in."""
+
+    def of(columns: Any, rank: int) -> float:
+        part = Design.of(design.data[:, columns], design.data[:, -1], free=design.free)
+        return part.weights(w[columns], rank).condition
+
+    margins = margins / (lengths(design.centred[:, :-1]) * design.spread)
+    close = np.setdiff1d(np.flatnonzero(margins < NEARLY_TIED), tied)
+    condition = of(tied, rank) if rank else 1.0
+    if not len(close):
+        return condition
+    return max(condition, min(of([*tied, *close], rank + len(close)), 1 / margins[close].min()))
 
 
 def _scale(design: Design, w: Exact, penalty: float) -> Array:
