@@ -7,14 +7,15 @@ from itertools import pairwise
 import numpy as np
 from flint import arb, fmpq
 
+from statref._validation import Array
 from statref.errors import NoAnswer
-from statref.oracle.truths._arrays import Numbers, ball, rational
+from statref.oracle.exact import Exact, balls
 from statref.oracle.truths.logit import Objective, minimise
 
 CLIP = 2.0**-52
 
 
-def isotonic(scores: Numbers, labels: Numbers) -> Numbers:
+def isotonic(scores: Array, labels: Array) -> Exact:
     """The slopes of the greatest convex minorant of the running totals, in input order."""
     _, level, counts = np.unique(scores, return_inverse=True, return_counts=True)
     positives = np.bincount(level[labels == 1], minlength=len(counts))
@@ -32,13 +33,13 @@ def isotonic(scores: Numbers, labels: Numbers) -> Numbers:
     return np.array(in_order)[counts.cumsum() - 1][level]
 
 
-def beta_features(scores: Numbers) -> Numbers:
+def beta_features(scores: Array) -> Exact:
     """ln s, −ln(1 − s) and 1, for the clipped scores."""
-    s = ball(np.clip(scores, CLIP, 1 - CLIP))
-    return np.column_stack([np.log(s), -np.log1p(-s), ball(np.ones(len(s)))])
+    s = balls(np.clip(scores, CLIP, 1 - CLIP))
+    return np.column_stack([np.log(s), -np.log1p(-s), balls(np.ones(len(s)))])
 
 
-def beta_calibration(scores: Numbers, labels: Numbers) -> Numbers:
+def beta_calibration(scores: Array, labels: Array) -> Exact:
     """One maximiser (a, b, c). It is the only one if three of the clipped scores differ.
 
     The faces of the constraint are tried from the smallest up. A parameter is set free only
@@ -52,10 +53,10 @@ def beta_calibration(scores: Numbers, labels: Numbers) -> Numbers:
         raise NoAnswer("the likelihood has no maximum: a threshold separates the labels")
     margins = ((2 * labels - 1)[:, None] * beta_features(scores))[:, None, :]
 
-    def on_face(*free: int) -> tuple[Numbers, Numbers]:
-        kept, theta = [*free, 2], ball(np.zeros(3))
-        theta[kept] = minimise(Objective(margins[:, :, kept], rational(np.zeros([len(kept)] * 2))))
-        slopes, _ = Objective(margins, rational(np.zeros((3, 3)))).derivatives(theta)
+    def on_face(*free: int) -> tuple[Exact, Exact]:
+        kept, theta = [*free, 2], balls(np.zeros(3))
+        theta[kept] = minimise(Objective(margins[:, :, kept], balls(np.zeros(len(kept)))))[0]
+        slopes, _ = Objective(margins, balls(np.zeros(3))).derivatives(theta)
         return theta, slopes[:2] < 0
 
     flat, gains = on_face()

@@ -1,13 +1,19 @@
-"""Linear inequalities, settled exactly by non-negative least squares."""
+"""Linear dependence and linear inequalities, settled exactly."""
 
 from __future__ import annotations
 
 import numpy as np
 
-from statref.oracle.truths._arrays import Numbers, rational, solve, times
+from statref.oracle.exact import Exact, null_space, product, rational, solve
 
 
-def cone_residual(A: Numbers, target: Numbers) -> Numbers:
+def independent_columns(A: Exact) -> list[int]:
+    """The columns that do not depend on those before them."""
+    dependent = {np.flatnonzero(column != 0)[-1] for column in null_space(product(A.T, A)).T}
+    return [j for j in range(A.shape[1]) if j not in dependent]
+
+
+def cone_residual(A: Exact, target: Exact) -> Exact:
     """Aᵀu − target, at the u ≥ 0 that makes it shortest.
 
     This is Lawson and Hanson's method. In exact arithmetic the rows in use stay independent
@@ -15,21 +21,21 @@ def cone_residual(A: Numbers, target: Numbers) -> Numbers:
     """
     u = rational(np.zeros(len(A), int))
     residual = -target
-    while (slopes := times(A, residual)).min() < 0:
+    while (slopes := product(A, residual)).min() < 0:
         used = np.append(np.flatnonzero(u), slopes.argmin())
         while True:
-            best = solve(times(A[used], A[used].T), times(A[used], target))
+            best = solve(product(A[used], A[used].T), product(A[used], target))
             if not (blocked := best < 0).any():
                 break
             now = u[used]
             u[used] += (best - now) * (now[blocked] / (now - best)[blocked]).min()
             used = used[u[used] > 0]
         u[used] = best
-        residual = times(A[used].T, best) - target
+        residual = product(A[used].T, best) - target
     return residual
 
 
-def separable(margins: Numbers) -> bool:
+def separable(margins: Exact) -> bool:
     """Is there a direction v with margins·v ≥ 0 in every row, and > 0 in one?
 
     Take the shortest r = marginsᵀ(1 + u) with u ≥ 0. If r is not zero, it is such a direction.
@@ -38,7 +44,7 @@ def separable(margins: Numbers) -> bool:
     return bool(cone_residual(margins, -margins.sum(axis=0)).any())
 
 
-def shortest(G: Numbers, h: Numbers) -> Numbers:
+def shortest(G: Exact, h: Exact) -> Exact:
     """The shortest x with Gx ≥ h, which must be feasible: least-distance programming."""
     residual = cone_residual(np.column_stack([G, h]), rational(np.eye(G.shape[1] + 1)[-1]))
     return -residual[:-1] / residual[-1]

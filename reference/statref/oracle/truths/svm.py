@@ -12,46 +12,47 @@ from dataclasses import dataclass
 import numpy as np
 from flint import fmpq
 
-from statref.oracle.truths._arrays import Numbers, Undecided, rational, solve, times
+from statref.oracle.exact import Exact, Undecided, affordable, product, rational, solve
 
 MOST_STEPS_A_SAMPLE = 200
+MOST_ENTRIES = 5000
 
 
 @dataclass(frozen=True)
 class Machine:
-    """The coefficients are unique. The intercept and the multipliers are one choice."""
+    """The coefficients are unique. The multipliers are one choice."""
 
-    coef: Numbers
-    intercept: fmpq
-    multipliers: Numbers
-    intercepts: tuple[fmpq | None, fmpq | None]  # the optimal interval; None is no limit
+    coef: Exact
+    multipliers: Exact
+    intercepts: tuple[fmpq, fmpq]  # the ends of the optimal interval
 
 
-def svm(X: Numbers, y: Numbers, slack_weight: fmpq) -> Machine:
-    """Labels are ±1."""
+def svm(X: Exact, y: Exact, slack_weight: fmpq) -> Machine:
+    """The labels are ±1, both occur, and the slack weight is positive."""
+    affordable("entries of X", X.size, MOST_ENTRIES)
     A = y[:, None] * X
     multipliers, intercept = rational(np.zeros(len(y))), fmpq(int(y[0]))
     held = [0]  # affinely independent points, kept at a margin of exactly 1
-    entering, stalled = None, False
+    entering, stalled = -1, False
     for _ in range(MOST_STEPS_A_SAMPLE * len(y)):
-        coef = times(A.T, multipliers) / 2
-        shortfall = 1 - times(A, coef) - y * intercept
+        coef = product(A.T, multipliers) / 2
+        shortfall = 1 - product(A, coef) - y * intercept
         may_rise, may_fall = multipliers < slack_weight, multipliers > 0
         wrong = np.flatnonzero((shortfall > 0) & may_rise | (shortfall < 0) & may_fall)
         if not len(wrong):
             on_margin = intercept + y * shortfall
             below = on_margin[np.where(y > 0, may_rise, may_fall)]
             above = on_margin[np.where(y > 0, may_fall, may_rise)]
-            interval = max(below, default=None), min(above, default=None)
-            return Machine(coef, intercept, multipliers, interval)
+            interval = max(below), min(above)
+            return Machine(coef, multipliers, interval)
         if entering not in wrong:  # after a step of no length, Bland's rule guards against cycles
-            entering = wrong[0 if stalled else abs(shortfall[wrong]).argmax()]
+            entering = int(wrong[0 if stalled else abs(shortfall[wrong]).argmax()])
         if not held:
             held, intercept = [entering], intercept + y[entering] * shortfall[entering]
             continue
         moving = [*held, entering]
         rates, drift = _direction(A[moving], y[moving], 1 if shortfall[entering] > 0 else -1)
-        closing = A[entering] @ times(A[moving].T, rates) / 2 + y[entering] * drift
+        closing = A[entering] @ product(A[moving].T, rates) / 2 + y[entering] * drift
         length, blocker = min(
             (((slack_weight if rate > 0 else 0) - multipliers[i]) / rate, i)
             for i, rate in zip(moving, rates, strict=True)
@@ -66,10 +67,10 @@ def svm(X: Numbers, y: Numbers, slack_weight: fmpq) -> Machine:
     raise Undecided("the active set did not settle")
 
 
-def _direction(A: Numbers, y: Numbers, sign: int) -> tuple[Numbers, fmpq]:
+def _direction(A: Exact, y: Exact, sign: int) -> tuple[Exact, fmpq]:
     """How the multipliers and the intercept must move with the last multiplier, so that the
     other points keep their margins and the classes stay in balance."""
-    system = np.vstack([np.column_stack([times(A[:-1], A.T) / 2, y[:-1]]), [*y, 0]])
+    system = np.vstack([np.column_stack([product(A[:-1], A.T) / 2, y[:-1]]), [*y, 0]])
     system = rational(system)
     rates = solve(np.delete(system, -2, axis=1), -sign * system[:, -2])
     return np.append(rates[:-1], fmpq(sign)), rates[-1]

@@ -1,0 +1,150 @@
+"""Adapters for the classifiers."""
+
+from __future__ import annotations
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from statref._validation import Array
+from statref.errors import NoAnswer, NotConverged
+from statref.oracle.adapters import adapts
+from statref.oracle.truth import Values
+
+LBFGS = (
+    "The default solver, L-BFGS, with tol=1e-12. It does not centre or scale, and the user guide "
+    "advises scaling first. It makes no claim to detect separable classes."
+)
+
+
+def multinomial(X: Array, y: Array, penalty: float) -> Any:
+    """scikit-learn's fit of `softmax`. With two classes it has one row, the difference of ours."""
+    from sklearn.linear_model import LogisticRegression
+
+    weight = penalty if len(set(y)) == 2 else 2 * penalty
+    return LogisticRegression(C=1 / weight if weight else np.inf, tol=1e-12, max_iter=2000).fit(
+        X, y
+    )
+
+
+@adapts("logistic", "sklearn", "LogisticRegression", remark=LBFGS)
+def sklearn_logistic(X: Array, y: Array, penalty: float) -> Values:
+    fit = multinomial(X, y, 2 * penalty)
+    return {"coef": fit.coef_[0], "intercept": fit.intercept_[0]}
+
+
+@adapts("softmax", "sklearn", "LogisticRegression", remark=LBFGS)
+def sklearn_softmax(X: Array, y: Array, X_new: Array, penalty: float) -> Values:
+    fit = multinomial(X, y, penalty)
+    coef, intercept = fit.coef_, fit.intercept_
+    if len(coef) == 1:
+        coef, intercept = np.outer([-0.5, 0.5], coef), np.outer([-0.5, 0.5], intercept)
+    return {"coef": coef, "intercept": intercept, "probabilities": fit.predict_proba(X_new)}
+
+
+@adapts(
+    "logistic",
+    "statsmodels",
+    "Logit, or GLM with a penalty",
+    remark="Its warning of perfect separation counts as saying that no answer exists. That test is "
+    "for fitted probabilities of 0 and 1, which points on the separating plane never reach.",
+)
+def statsmodels_logistic(X: Array, y: Array, penalty: float) -> Values:
+    import statsmodels.api as sm
+    from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
+
+    outcomes, design = (y + 1) // 2, np.column_stack([X, np.ones(len(X))])
+    if penalty:
+        alpha = np.append(np.full(X.shape[1], 2 * penalty / len(y)), 0)
+        model = sm.GLM(outcomes, design, family=sm.families.Binomial())
+        w = model.fit_regularized(alpha=alpha, L1_wt=0, opt_method=_tight_bfgs).params
+        return {"coef": w[:-1], "intercept": w[-1]}
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", PerfectSeparationWarning)
+        try:
+            fit = sm.Logit(outcomes, design).fit(disp=False, maxiter=200)
+        except PerfectSeparationWarning as warning:
+            raise NoAnswer(str(warning)) from None
+    if not fit.mle_retvals["converged"]:
+        raise NotConverged("Logit.fit did not converge")
+    return {"coef": fit.params[:-1], "intercept": fit.params[-1]}
+
+
+def _tight_bfgs(function: Any, start: Array, jac: Any, **_: Any) -> Any:
+    """`fit_regularized` takes a method but no tolerance."""
+    from scipy.optimize import minimize
+
+    return minimize(function, start, jac=jac, method="BFGS", tol=1e-9)
+
+
+@adapts(
+    "svm",
+    "sklearn",
+    "SVC",
+    remark="libsvm keeps the kernel matrix in single precision, which bounds its accuracy and "
+    "loses data that are far from the origin. The user guide recommends scaling first.",
+    accuracy=1e-3,
+)
+def sklearn_svm(X: Array, y: Array, slack_weight: float) -> Values:
+    from sklearn.svm import SVC
+
+    fit = SVC(kernel="linear", C=slack_weight / 2, tol=1e-10, max_iter=200_000).fit(X, y)
+    if fit.fit_status_:
+        raise NotConverged("SVC reached its limit of 200,000 iterations")
+    multipliers = np.zeros(len(y))
+    multipliers[fit.support_] = 2 * abs(fit.dual_coef_[0])
+    return {"coef": fit.coef_[0], "intercept": fit.intercept_[0], "multipliers": multipliers}
+
+
+SVD = (
+    "The default solver drops directions below the documented tol=1e-4, and so answers where the "
+    "covariance is singular: a choice, which the oracle's definition does not make."
+)
+
+
+@adapts("fisher", "sklearn", "LinearDiscriminantAnalysis", remark=SVD)
+def sklearn_fisher(X: Array, y: Array) -> Values:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    return {"direction": LinearDiscriminantAnalysis().fit(X, y).scalings_[:, 0]}
+
+
+@adapts("lda", "sklearn", "LinearDiscriminantAnalysis", remark=SVD, only={"divisor": ("mle",)})
+def sklearn_lda(X: Array, y: Array, X_new: Array, divisor: str) -> Values:
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    return {"probabilities": LinearDiscriminantAnalysis().fit(X, y).predict_proba(X_new)}
+
+
+@adapts(
+    "qda",
+    "sklearn",
+    "QuadraticDiscriminantAnalysis",
+    remark="It calls a covariance singular if an eigenvalue is below the documented default "
+    "tol=1e-4, in the units of the data. That error counts as saying that no answer exists.",
+    only={"divisor": ("mle",)},
+)
+def sklearn_qda(X: Array, y: Array, X_new: Array, divisor: str) -> Values:
+    from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+
+    try:
+        fit = QuadraticDiscriminantAnalysis().fit(X, y)
+    except ValueError as error:  # a class of one sample, or numpy's LinAlgError
+        raise NoAnswer(str(error)) from None
+    return {"probabilities": fit.predict_proba(X_new)}
+
+
+@adapts(
+    "naive_bayes",
+    "sklearn",
+    "CategoricalNB",
+    remark="Without smoothing, a row that no class can produce gets NaN and a warning.",
+)
+def sklearn_naive_bayes(
+    X: Array, y: Array, X_new: Array, n_categories: Array, smoothing: float
+) -> Values:
+    from sklearn.naive_bayes import CategoricalNB
+
+    fit = CategoricalNB(alpha=smoothing, min_categories=n_categories).fit(X, y)
+    return {"probabilities": fit.predict_proba(X_new)}
