@@ -1,0 +1,38 @@
+import numpy as np
+from matplotlib.figure import Figure
+
+from statref.regression import (
+    fit_least_squares,
+    gaussian_basis,
+    polynomial_features,
+    sigmoid_basis,
+    trigonometric_features,
+)
+
+
+def bases(figure: Figure) -> None:
+    x, centres = np.linspace(-1, 1, 150), np.linspace(-0.8, 0.8, 5)
+    families = {
+        "powers": polynomial_features(x, 5),
+        "waves": trigonometric_features(np.pi * x, 2)[:, 1:],
+        "Gaussian bumps": gaussian_basis(x, centres, 0.2),
+        "sigmoid steps": sigmoid_basis(x, centres, 0.08),
+    }
+    figure.set_figheight(4)
+    panels = figure.subplots(2, 2, sharex=True).flat
+    for axes, (name, features) in zip(panels, families.items(), strict=True):
+        axes.plot(x, features)
+        axes.set(title=name, xticks=[-1, 0, 1])
+
+
+def expansion(figure: Figure) -> None:
+    generator = np.random.default_rng(0)
+    x, grid, centres = generator.uniform(0, 1, 40), np.linspace(0, 1, 200), np.linspace(0, 1, 7)
+    y = np.sin(2 * np.pi * x) + generator.normal(scale=0.15, size=len(x))
+    fit = fit_least_squares(gaussian_basis(x, centres, 0.11), y, intercept="none")
+    bumps = gaussian_basis(grid, centres, 0.11)
+    axes = figure.subplots()
+    axes.plot(grid, bumps * fit.coef, color="C1", linewidth=1)
+    axes.plot(grid, fit.predict(bumps), color="C0", linewidth=2.5)
+    axes.plot(x, y, "o", color="black", markersize=3)
+    axes.set(xlabel="$x$", ylabel="$y$")
