@@ -109,7 +109,7 @@ FAMILIES = {
     "dependent": lambda X, y: (np.column_stack([X, 2.0**30 * X[:, [0, 0]]]), y),
     "constant and zero": lambda X, y: (np.column_stack([X, 0 * y, 0 * y + 1, 0 * y + 3]), y),
     "a constant that is tiny": lambda X, y: (X * [0, 1e-20, 1e-20] + [1e-20, 0, 0], y + 5),
-    "wide": lambda X, y: (np.column_stack([X, np.eye(12, 13) / 64]), y),
+    "wide": lambda X, y: (np.column_stack([X, np.eye(12, 13) / 1e4]), y),
 }
 
 
@@ -117,7 +117,7 @@ FAMILIES = {
 def test_hard_designs_keep_their_digits(family):
     generator = np.random.default_rng(1)
     X = generator.normal(size=(12, 3))
-    X, y = FAMILIES[family](X, X @ [3, 20, 30] + generator.normal(size=12))
+    X, y = FAMILIES[family](X, X @ [3, 200, 300] + generator.normal(size=12))
     assert_stationary(X, y, maximise_evidence(X, y), condition=10)
 
 

@@ -136,9 +136,10 @@ def error(score: Term, name: str) -> Term:
     return define(rf"\mathrm{{err}}({name})", mistakes(score))
 
 
-said = define(r"\hat{y}(#1)", 2 * indicator(f(x)) - 1, x)
+said = define(r"\hat{y}(#1)", indicator(f(x)) - (1 - indicator(f(x))), x)
+wrong = Integral(x, ((said - 1) / 2) ** 2 * plus(x) + ((said + 1) / 2) ** 2 * minus(x))
 counted = Proof(
-    Integral(x, ((said - 1) / 2) ** 2 * plus(x) + ((said + 1) / 2) ** 2 * minus(x)),
+    define(r"P(\hat{y} \ne y)", wrong),
     equals(mistakes(f(x)), r"$((\hat{y} - y)/2)^2$ is 1 for a mistake and 0 otherwise"),
     twin=mistakes(-f(x)),
 )
@@ -158,7 +159,7 @@ S031 = Claim(
             error(f(x), "f") - error(f_best, "f^*"),
             equals(disagreement, "only inputs where the two rules disagree contribute"),
             at_least(0, r"the bracket is zero or has the sign of $f^*(x)$"),
-            twin=error(f(x), "f") >= error(plus(x) - 2 * minus(x), "f'"),
+            twin=error(f_best, "f^*") >= error(plus(x) - 2 * minus(x), "p(x, +1) - 2p(x, -1)"),
         )
     ],
     note=r"Any function with the sign of $f^*$ is as good.",
@@ -267,8 +268,8 @@ def complete(rule: Term) -> Term:
 
 
 def error_rate(rule: Term, name: str) -> Term:
-    wrong = Integral(x, Sum((j, k), rule(x, j) * (1 - delta(j, k)) * joint(x, k)))
-    return define(rf"\mathrm{{err}}({name})", wrong)
+    mass = Integral(x, Sum((j, k), rule(x, j) * (1 - delta(j, k)) * joint(x, k)))
+    return define(rf"\mathrm{{err}}({name})", mass)
 
 
 rules = [Eq(complete(rule), 1), Eq(complete(best), 1)]
@@ -301,7 +302,7 @@ D007 = Claim(
             given=[marginal > 0, *rules, top >= posterior(j)],
             example={
                 joint: drawn(x, k) + delta(k, 0),
-                best: delta(j, 0) + 0 * drawn(x, j),
+                best: delta(j, 0),
                 rule: drawn(x, j) / Sum(j, drawn(x, j)),
             },
             twin=error_rate(rule, "r") <= error_rate(best, "r^*"),

@@ -120,7 +120,7 @@ optimal = Proof(
     given=[marginal > 0, complete, least <= risk],
     example={
         L: stack(k, stack(j, extra[k, j] - delta(j, 0))),
-        best: delta(j, 0) + 0 * drawn(x, j),
+        best: delta(j, 0),
         rule: drawn(x, j) / Sum(j, drawn(x, j)),
     },
     twin=expected_loss(rule, "r") <= expected_loss(best, "r^*"),
@@ -151,9 +151,11 @@ S032 = Claim(
 # Which way round the matrix goes
 
 p = vector("p", K, "nonnegative")
-risks = stack(j, Sum(k, L[k, j] * p[k]))
-by_decision = define("M", L.T)
+truth, taken = element("a", k), element("b", j)
+M = matrix("M", J, K)
 square = matrix("L", K, K)
+density, spread = scalar("p(#1)", "positive", over=(x,)), scalar("u(#1)", "positive", over=(x,))
+always = [Eq(rule(x, j), delta(j, taken)), Eq(joint(x, k), delta(k, truth) * density(x))]
 CANCER = [[0, 1000], [1, 0]]
 
 D008 = Claim(
@@ -162,13 +164,31 @@ D008 = Claim(
     "slip",
     [
         Proof(
-            risks,
-            equals(L.T @ p, "the sum runs down each column"),
+            region_by_region(rule),
             equals(
-                stack(j, Sum(k, by_decision[j, k] * p[k])),
-                "so a table $M$ with one row a decision is the transpose of ours",
+                Sum((k, j), Integral(x, delta(j, taken) * L[k, j] * delta(k, truth) * density(x))),
+                "let the truth always be $C_a$, and the decision always $b$",
+                by=always,
             ),
-            twin=stack(j, Sum(k, L[k, j])),
+            equals(L[truth, taken], "so D's own formula reads the row as the truth"),
+            given=[*always, Eq(Integral(x, density(x)), 1)],
+            example={
+                density: spread(x) / Integral(x, spread(x)),
+                joint: delta(k, truth) * density(x),
+                rule: delta(j, taken),
+            },
+            twin=Sum(k, L[k, taken]),
+        )
+    ],
+    illustrations=[
+        Proof(
+            stack(j, Sum(k, L[k, j] * p[k])),
+            equals(
+                M @ p, "so such a table is transposed before it is passed as `loss`", by=Eq(L, M.T)
+            ),
+            given=[Eq(L, M.T)],
+            twin=stack(j, Sum(k, M[j, k])),
+            title="The risks from a table $M$ that has one row a decision",
         )
     ],
     printed=r"$L_{kj}$ is the loss of assigning data in region $R_j$ to $C_k$.",
@@ -249,7 +269,8 @@ S035 = Claim(
             title="With two classes, a threshold of one half or less rejects nothing",
         ),
     ],
-    note="A mistake costs 1 here.",
+    note="A mistake costs 1. The first two cases cover every input, and in each the threshold "
+    "takes a decision of least risk, so the rule is optimal by D012.",
 )
 
 if __name__ == "__main__":

@@ -247,6 +247,8 @@ S059 = Claim(
             title="A parabola against a line, at the second of four inputs",
         )
     ],
+    note="The first two identities show that the hat matrices of nested models meet the "
+    "assumptions of the third.",
 )
 
 v = vector("v", n)
@@ -293,7 +295,8 @@ S061 = Claim(
     "More features help just when they remove more bias than they add variance",
     "holds",
     [balance],
-    note="$H$ and $H_0$ are the hat matrices of nested models with $b$ and $a$ features (S059).",
+    note="$H$ and $H_0$ are the hat matrices of nested models (S059), whose traces are their "
+    "numbers of features, $b$ and $a$ (S057).",
 )
 
 # New inputs, with the fitted function held fixed

@@ -44,19 +44,13 @@ S016 = Claim(
     "holds",
     [
         Proof(
-            Sum(fold, 1),
-            equals(K, "count $D_0$ to $D_k$"),
+            average,
+            equals(Sum((fold, j), loss(fold, j)) / (K * m), "each sample counts once"),
             given=[Eq(K, k + 1)],
             example={k: 2, K: 3},
-            twin=k,
-            title="Our `folds`, $K$, is the number of terms",
-        ),
-        Proof(
-            average,
-            equals(Sum((fold, j), loss(fold, j)) / Sum((fold, j), 1), "each sample counts once"),
             twin=Sum((fold, j), loss(fold, j)) / (k * m),
-            title="With $m$ samples in every fold",
-        ),
+            title="With $m$ samples in every fold, and $K$ for our `folds`",
+        )
     ],
     illustrations=[Definition(select_by_cross_validation)],
     note="If the folds differ in size, each still counts equally, as in S.",

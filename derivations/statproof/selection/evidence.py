@@ -377,25 +377,46 @@ def hyper_posterior(alpha: Term) -> Term:
 
 lam = scalar(r"\lambda", "positive")
 G = define("G", lam * identity(d) + Phi.T @ Phi)
-ridge_misfit = scalar("q", "positive")
-best_beta = n / ridge_misfit
+ridge = define(r"w_\lambda", inv(G) @ Phi.T @ y)
+least = define("q", norm2(y - Phi @ ridge) + lam * norm2(ridge))
+q, ratio = scalar("q", "positive"), Eq(precision, lam * beta)
+penalty = d / 2 * log(lam) - logdet(G) / 2
 
 
-def at_ratio(beta: Term) -> Term:
-    """The log evidence at α = λβ, where q is the least value of the ridge objective."""
-    occam = d / 2 * log(lam) - logdet(G) / 2
-    return define("L(#1)", n / 2 * log(beta / (2 * pi)) - beta * ridge_misfit / 2 + occam, beta)
+def at_ratio(beta: Term, q: Term) -> Term:
+    return n / 2 * log(beta / (2 * pi)) - beta * q / 2 + penalty
 
+
+def L(beta: Term) -> Term:
+    return define("L(#1)", at_ratio(beta, q), beta)
+
+
+along_a_ray = Proof(
+    log_evidence,
+    equals(
+        n / 2 * log(beta / (2 * pi))
+        + d / 2 * log(lam * beta)
+        - logdet(beta * G) / 2
+        - beta * least / 2,
+        r"the posterior mean is the ridge solution, which does not depend on $\beta$",
+        by=ratio,
+    ),
+    equals(
+        at_ratio(beta, least),
+        r"draw $\beta$ out of the determinant",
+        by=lemmas.logdet_scaled(beta, G),
+    ),
+    given=[ratio],
+    twin=at_ratio(beta, least) + d / 2 * log(beta),
+    title=r"The log evidence of S079, at a fixed ratio $\lambda = \alpha/\beta$",
+)
 
 best_scale = Proof(
-    at_ratio(beta) - at_ratio(best_beta),
-    equals(
-        n / 2 * (log(beta / best_beta) - (beta / best_beta - 1)),
-        r"$L$ is the log evidence at $\alpha = \lambda\beta$, and $q$ the least ridge objective",
-    ),
-    at_most(0, r"$\log r \le r - 1$", by=lemmas.log_bound(beta / best_beta)),
-    twin=at_ratio(best_beta) <= at_ratio(best_beta / 2),
-    title=r"In a linear model, at a fixed ratio $\lambda = \alpha/\beta$ the best $\beta$ is $n/q$",
+    L(beta) - L(n / q),
+    equals(n / 2 * (log(beta * q / n) - (beta * q / n - 1)), "only two terms differ"),
+    at_most(0, r"$\log r \le r - 1$", by=lemmas.log_bound(beta * q / n)),
+    twin=L(n / q) <= L(n / (2 * q)),
+    title=r"So at that ratio the best $\beta$ is $n/q$",
 )
 
 S088 = Claim(
@@ -407,11 +428,11 @@ S088 = Claim(
             hyper_posterior(mode) / hyper_posterior(alpha),
             equals(marginal(mode) / marginal(alpha), "the prior and the normaliser cancel"),
             given=[constant_prior],
-            example={flat: level + 0 * marginal(alpha)},
+            example={flat: level},
             twin=marginal(alpha) / marginal(mode),
         )
     ],
-    illustrations=[best_scale],
+    illustrations=[along_a_ray, best_scale],
     note=r"The maximum need not exist: the evidence may keep rising as $\alpha$ or $\beta$ grows.",
 )
 
