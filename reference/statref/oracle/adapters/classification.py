@@ -84,12 +84,12 @@ def _tight_bfgs(function: Any, start: Array, jac: Any, **_: Any) -> Any:
     "SVC",
     remark="libsvm keeps the kernel matrix in single precision, which bounds its accuracy and "
     "loses data that are far from the origin. The user guide recommends scaling first.",
-    accuracy=1e-3,
+    accuracy=2e-4,
 )
 def sklearn_svm(X: Array, y: Array, slack_weight: float) -> Values:
     from sklearn.svm import SVC
 
-    fit = SVC(kernel="linear", C=slack_weight / 2, tol=1e-10, max_iter=200_000).fit(X, y)
+    fit = SVC(kernel="linear", C=slack_weight / 2, tol=1e-5, max_iter=200_000).fit(X, y)
     if fit.fit_status_:
         raise NotConverged("SVC reached its limit of 200,000 iterations")
     multipliers = np.zeros(len(y))

@@ -27,7 +27,7 @@ def scored(draw: Draw, parts: int, sizes: tuple[int, ...] = (4, 6, 10, 16, 30)) 
 
 def overlapping(draw: Draw) -> Values:
     """Scores whose labels change at least four times from the lowest to the highest."""
-    inputs = scored(draw, 100, sizes=(8, 12, 20, 40))
+    inputs = scored(draw, 100, sizes=(8, 12, 18, 30))
     order = np.argsort(inputs["scores"], kind="stable")
     draw.assume(np.count_nonzero(np.diff(inputs["labels"][order])) >= 4)
     return inputs

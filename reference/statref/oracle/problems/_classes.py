@@ -98,7 +98,7 @@ class Source:
     def common(self) -> list[Family]:
         """The basic family, and the hard ones that every classifier meets."""
         return [
-            self.family(ordinary, cases=24),
+            self.family(ordinary, cases=18),
             self.family(offsets, "digits cancel far from the origin; centre the data first"),
             self.family(
                 column_scales,

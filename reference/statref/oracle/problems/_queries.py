@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from statref.errors import InvalidInput
-from statref.oracle.draws import Draw, Rejected
+from statref.oracle.draws import Draw
 from statref.oracle.fields import BOOLEAN, COUNT, INDEX, Field
 from statref.oracle.problem import Family, basic, hard
 from statref.oracle.truth import Truth, Values, exactly
@@ -55,25 +55,40 @@ def renamed(draw: Draw, n: int, edges: Sequence[tuple[int, int]], *sets: Any) ->
     return {"n_nodes": n, "edges": pairs, "a": a, "b": b, "given": given}
 
 
-def telling(rule: Rule, others: Sequence[Rule]) -> Family:
-    """The basic family. Most random queries are dull, so it seeks those on which rules differ."""
-    aims: list[Callable[..., bool]] = [rule, lambda *query: not rule(*query)]
-    aims += [lambda *query, other=other: other(*query) != rule(*query) for other in others]
+@basic(cases=40)
+def random_graphs(draw: Draw) -> Values:
+    """Sparse graphs of five to eight nodes, with one or two nodes in a and in b."""
+    n = draw.integer(5, 8)
+    pairs = list(combinations(range(n), 2))
+    edges = list(compress(pairs, draw.whole(len(pairs), low=0, high=n) < 3))
+    sizes = [draw.choice([1, 1, 2]), draw.choice([1, 1, 2]), draw.cycle([1, 0, 2, 3])]
+    return renamed(draw, n, edges, *np.split(draw.permutation(n), np.cumsum(sizes))[:3])
 
-    @basic(cases=8 * len(aims))
-    def ordinary(draw: Draw) -> Values:
-        """Sparse graphs of four to eight nodes, with one or two nodes in a and in b."""
-        aim, n = draw.cycle(aims), draw.integer(4, 8)
-        for _ in range(100):
-            pairs = list(combinations(range(n), 2))
-            edges = list(compress(pairs, draw.whole(len(pairs), low=0, high=n) < 3))
-            sizes = np.cumsum(draw.whole(3, low=2, high=4) // 2 - [0, 0, draw.whole(low=0, high=1)])
-            sets = [set(part.tolist()) for part in np.split(draw.permutation(n), sizes)[:3]]
-            if all(sets[:2]) and aim(edges, *sets):
-                return renamed(draw, n, edges, *sets)
-        raise Rejected
 
-    return ordinary
+# Random queries are mostly dull. These are the ones on which plausible rules differ: the edges,
+# then a, b and given.
+PATTERNS: list[tuple[Pairs, list[int], list[int], list[int]]] = [
+    *(
+        (edges, [0], [1], given)
+        for edges in ([(0, 2), (2, 1)], [(2, 0), (2, 1)], [(0, 2), (1, 2)])
+        for given in ([], [2])
+    ),
+    ([(0, 2), (1, 2), (2, 3)], [0], [1], [3]),  # a collider's child
+    ([(0, 2), (1, 2), (3, 2)], [0], [1], [3]),  # a collider's parent
+    ([(0, 2), (2, 1), (0, 3), (3, 1)], [0], [1], [2]),  # a second path
+    ([(0, 2), (2, 1), (0, 3), (3, 1)], [0], [1], [2, 3]),
+    ([(2, 0), (2, 4), (3, 4), (3, 1)], [0], [1], []),  # the letter M
+    ([(2, 0), (2, 4), (3, 4), (3, 1)], [0], [1], [4]),
+    ([(0, 2), (2, 1), (3, 4), (4, 1)], [0, 3], [1], [2]),  # one pair of two is separated
+    ([(0, 2), (2, 1), (0, 4), (4, 3)], [0], [1, 3], [4]),
+]
+
+
+@basic(cases=2 * len(PATTERNS))
+def patterns(draw: Draw) -> Values:
+    """Chains, forks and colliders, with their nodes numbered at random."""
+    edges, *sets = draw.cycle(PATTERNS)
+    return renamed(draw, int(np.max(edges)) + 1, edges, *sets)
 
 
 def small_queries(directed: bool) -> list[tuple[Pairs, list[int]]]:

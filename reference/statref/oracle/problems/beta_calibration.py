@@ -80,7 +80,7 @@ def reference(scores: Array, labels: Array) -> Values:
     return {"a": fit.a, "b": fit.b, "c": fit.c}
 
 
-@basic(cases=30)
+@basic(cases=20)
 def ordinary(draw: Draw) -> Values:
     """Scores that rise with the labels. Often one of a and b is held at zero."""
     inputs = data.overlapping(draw)

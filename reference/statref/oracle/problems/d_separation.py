@@ -75,7 +75,8 @@ PROBLEM = Problem(
     truth=truth,
     reference=reference,
     families=[
-        queries.telling(d_separated, list(SLIPS.values())),
+        queries.patterns,
+        queries.random_graphs,
         queries.exhaustive(True, "a collider, its descendant or a node with no edges is missed"),
         distant_descendant,
         queries.long_chain,

@@ -50,10 +50,10 @@ def predictions(draw: Draw, K: int) -> Values:
     return {"probabilities": p, "labels": labels, "penalty": draw.positive()}
 
 
-@basic()
+@basic(cases=15)
 def ordinary(draw: Draw) -> Values:
     """Three or four classes, with probabilities of at least 0.01."""
-    return predictions(draw, draw.choice([3, 3, 4]))
+    return predictions(draw, draw.choice([3, 3, 3, 4]))
 
 
 @hard("two rows ±w/2 bear half the penalty of the one row w of logistic regression", cases=4)

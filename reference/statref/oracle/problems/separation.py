@@ -42,7 +42,8 @@ PROBLEM = Problem(
     truth=queries.by_rule(separated),
     reference=reference,
     families=[
-        queries.telling(separated, list(SLIPS.values())),
+        queries.patterns,
+        queries.random_graphs,
         queries.exhaustive(False, "a node with no edges, an empty list or a second path is missed"),
         queries.long_chain,
     ],

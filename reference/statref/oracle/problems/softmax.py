@@ -90,7 +90,7 @@ def two_classes(draw: Draw, source: data.Source) -> data.Cloud:
     return source.benign(draw)
 
 
-SOURCE = data.Source([3, 3, 4], inputs)
+SOURCE = data.Source([3, 3, 3, 4], inputs)
 
 PROBLEM = Problem(
     name="softmax",
