@@ -47,7 +47,8 @@ def flint_matrix(value: Matrix) -> Any:
 
 def _power(base: Number, exponent: Number) -> Number:
     if isinstance(exponent, fmpq) and exponent.q == 1:
-        return base ** int(exponent.p)
+        whole = math.prod([base] * abs(int(exponent.p)), start=fmpq(1))  # a ball may hold zero
+        return whole if exponent >= 0 else 1 / whole
     if isinstance(exponent, fmpq) and isinstance(base, fmpq) and base >= 0:
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:

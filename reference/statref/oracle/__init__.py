@@ -7,12 +7,14 @@ from statref.oracle.causes import Match
 from statref.oracle.estimators import estimator
 from statref.oracle.exact import Undecided
 from statref.oracle.problem import problem_names
+from statref.oracle.protocol.program import Program
 from statref.oracle.report import Report
 from statref.oracle.verdicts import Verdict
 
 __all__ = [
     "Match",
     "NoAnswer",
+    "Program",
     "Report",
     "Undecided",
     "Verdict",

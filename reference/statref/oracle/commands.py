@@ -5,25 +5,30 @@ from __future__ import annotations
 import json
 import os
 import shlex
+import signal
 import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import replace
+from importlib.resources import files
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
 from statref.errors import InvalidInput
-from statref.oracle import api, describing
+from statref.oracle import api, describing, protocol
 from statref.oracle.adapters import all_adapters
 from statref.oracle.asking import describe
-from statref.oracle.cases import Task
+from statref.oracle.cases import Task, seeded
 from statref.oracle.conformance import at_level, release
 from statref.oracle.loading import is_library, load, load_module
 from statref.oracle.problem import find_problem, problem_names
+from statref.oracle.protocol.files import exported, judge_files
+from statref.oracle.protocol.messages import as_line
+from statref.oracle.protocol.program import Program
 from statref.oracle.report import Report
 from statref.oracle.text import columns, plain
 from statref.oracle.verdicts import Verdict
@@ -57,7 +62,7 @@ def problems(arguments: Namespace) -> int:
 def check(arguments: Namespace) -> int:
     if arguments.problem == "all":
         return _check_all(arguments)
-    report = _report(arguments, arguments.problem, arguments.target, _options(arguments))
+    report = _report(arguments, arguments.problem, _target(arguments), _options(arguments))
     _print(arguments, report.as_dict(), str(report).split("\n"))
     return 0 if report.ok else 1
 
@@ -65,9 +70,8 @@ def check(arguments: Namespace) -> int:
 def identify(arguments: Namespace) -> int:
     problem, options = arguments.problem, _options(arguments)
     task = Task.of(problem, options, arguments.dtype, arguments.accuracy)
-    with _sheltered():
-        function = load(problem, arguments.target, options)
-        match = api.identify(problem, function, **_settings(arguments) | task.options)
+    with _subject(arguments, problem, _target(arguments), options) as subject:
+        match = api.identify(problem, subject, **_settings(arguments) | task.options)
     neighbour = match.neighbour if match else None
     found = {
         "problem": problem,
@@ -79,21 +83,43 @@ def identify(arguments: Namespace) -> int:
     return 0 if match else 1
 
 
-COMMANDS = {"problems": problems, "check": check, "identify": identify}
+def export(arguments: Namespace) -> int:
+    names = problem_names() if arguments.problem == "all" else [arguments.problem]
+    for name, options in _options_of(names, arguments).items():
+        task = Task.of(name, options, arguments.dtype, arguments.accuracy)
+        cases = seeded(task, arguments.level, arguments.seed)
+        sys.stdout.writelines(as_line(exported(case)) for case in cases)
+    return 0
+
+
+def judge(arguments: Namespace) -> int:
+    reports = judge_files(arguments.cases, arguments.answers)
+    ok = all(reports)
+    lines = "\n\n".join(map(str, reports)).split("\n")
+    _print(arguments, {"ok": ok, "reports": [report.as_dict() for report in reports]}, lines)
+    return 0 if ok else 1
+
+
+def schema(arguments: Namespace) -> int:
+    print((files(protocol) / "schema.json").read_text("utf-8"), end="")
+    return 0
+
+
+COMMANDS = {
+    command.__name__: command for command in (problems, check, identify, export, judge, schema)
+}
 
 
 def _check_all(arguments: Namespace) -> int:
     if arguments.replay is not None:
         raise InvalidInput("--replay needs one problem, not all")
+    target = _target(arguments)
     with _sheltered():
-        targets = _targets(arguments.target)
-    options = _options(arguments)
-    own = {n: {k: v for k, v in options.items() if k in find_problem(n).options} for n in targets}
-    if unknown := [key for key in options if not any(key in used for used in own.values())]:
-        raise InvalidInput(f"none of these problems has the option {unknown[0]!r}")
+        targets = dict.fromkeys(problem_names(), target) if arguments.program else _targets(target)
+    own = _options_of(list(targets), arguments)
     reports = [_report(arguments, name, target, own[name]) for name, target in targets.items()]
 
-    title = release(arguments.target) if is_library(arguments.target) else arguments.target
+    title = release(target) if not arguments.program and is_library(target) else target
     rows = [[r.task.problem.name, at_level(r, "basic"), at_level(r, "hard")] for r in reports]
     passed = sum(report.ok for report in reports)
     lines = [
@@ -125,17 +151,54 @@ def _report(arguments: Namespace, problem: str, target: str, options: dict[str, 
     find_problem(problem).read_options(options)
     settings = _settings(arguments) | {"level": arguments.level, "replay": arguments.replay}
     settings["shrink"] = arguments.problem != "all" or arguments.json  # a table shows no case
-    with _sheltered():
-        report = api.check(problem, load(problem, target, options), **settings | options)
-    words = ["statref", "check", problem, target]
+    with _subject(arguments, problem, target, options) as subject:
+        report = api.check(problem, subject, **settings | options)
+    words = ["statref", "check", problem] + [target] * (not arguments.program)
+    words += ["--timeout", str(arguments.timeout)] * (arguments.timeout is not None)
+    last = ["--", *arguments.program] * bool(arguments.program)
     words += [word for item in options.items() for word in ("--set", "=".join(item))]
     words += ["--dtype", arguments.dtype] * (arguments.dtype != "float64")
     words += ["--accuracy", str(arguments.accuracy)] * (arguments.accuracy is not None)
     failures = [
-        replace(failure, replay=shlex.join([*words, "--replay", failure.outcome.case.id]))
+        replace(failure, replay=shlex.join([*words, "--replay", failure.outcome.case.id, *last]))
         for failure in report.failures
     ]
     return replace(report, failures=failures)
+
+
+def _target(arguments: Namespace) -> str:
+    if bool(arguments.program) == (arguments.target is not None):
+        raise InvalidInput("name one implementation: either TARGET, or -- PROGRAM")
+    if arguments.timeout is not None and not arguments.program:
+        raise InvalidInput("--timeout holds for a program only, not for a function")
+    return shlex.join(arguments.program) or str(arguments.target)
+
+
+@contextmanager
+def _subject(
+    arguments: Namespace, problem: str, target: str, options: dict[str, str]
+) -> Iterator[Any]:
+    """The function or the program to be judged. A signal to end us ends the program too."""
+    with _sheltered(), ExitStack() as stack:
+        if not arguments.program:
+            yield load(problem, target, options)
+            return
+        for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+            before = signal.signal(number, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, number, before)
+        limit = {} if arguments.timeout is None else {"timeout": arguments.timeout}
+        yield stack.enter_context(Program(arguments.program, **limit))
+
+
+def _options_of(names: list[str], arguments: Namespace) -> dict[str, dict[str, str]]:
+    """Each problem's share of the options."""
+    options = _options(arguments)
+    if arguments.problem != "all":
+        return {names[0]: options}
+    own = {n: {k: v for k, v in options.items() if k in find_problem(n).options} for n in names}
+    if unknown := [key for key in options if not any(key in used for used in own.values())]:
+        raise InvalidInput(f"none of these problems has the option {unknown[0]!r}")
+    return own
 
 
 def _settings(arguments: Namespace) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Other languages: the line protocol, exported cases and files of answers."""
