@@ -55,7 +55,7 @@ def test_log_potentials_refuses_bad_input():
     network = fit_conditional_network([0, 0.01], [-1, 1], 1e-9)
     with pytest.raises(InvalidInput, match="X has 2 columns"):
         network.log_potentials([[1, 2]])
-    with pytest.raises(InvalidInput, match="log potentials overflow"):
+    with pytest.raises(InvalidInput, match="overflows float64: rescale X"):
         network.log_potentials([1e308])
 
 

@@ -215,7 +215,7 @@ def test_a_linear_system_past_the_limit_is_refused():
         (lambda: joint_from_potentials({0: [1], 2: [1]}), "never mentions variable 1"),
         (lambda: joint_from_potentials({0: [10**400], 1: [1.0]}), "used with floats"),
         (lambda: clique_potentials(MOUSSOURIS, CYCLE), "table holds a zero"),
-        (lambda: factorises([[1e-310, 1], [1, 1]], []), "too wide a range"),
+        (lambda: factorises([[1e-310, 1], [1, 1]], []), "overflows float64: rescale table"),
     ],
 )
 def test_bad_input_is_refused_by_name(call, message):

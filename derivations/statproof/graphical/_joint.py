@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from statproof.kernel import Eq, Relation, Sum, Term, define, index, scalar, size, tex
+from statproof.kernel import Eq, Relation, Sum, Term, define, index, scalar, size
 
 Group = Sequence[Term]
 Entries = Literal["nonnegative", "positive", "binary"]
@@ -16,10 +16,14 @@ def variables(names: str) -> tuple[Term, ...]:
     return tuple(index(name, size(f"n_{name}")) for name in names.split())
 
 
+def slots(group: Group, after: int = 0) -> str:
+    """The places of some arguments in a name: "#1, #2"."""
+    return ", ".join(f"#{after + k + 1}" for k in range(len(group)))
+
+
 def table(name: str, *over: Term, entries: Entries = "nonnegative") -> Term:
     """A function of some variables, about which nothing is known but its sign."""
-    slots = ", ".join(f"#{k + 1}" for k in range(len(over)))
-    return scalar(name if "#" in name else f"{name}({slots})", entries, over=over)
+    return scalar(name if "#" in name else f"{name}({slots(over)})", entries, over=over)
 
 
 class Joint:
@@ -33,22 +37,18 @@ class Joint:
 
     def __call__(self, *kept: Term, given: Group = ()) -> Term:
         if given:
-            name = rf"p({_listed(kept)} \mid {_listed(given)})"
-            return define(name, self(*kept, *given) / self(*given))
+            name = rf"p({slots(kept)} \mid {slots(given, after=len(kept))})"
+            return define(name, self(*kept, *given) / self(*given), *kept, *given)
         at = {v.data.range: v for v in kept}
         states = [at.get(v.data.range, v) for v in self.variables]
         summed = tuple(v for v in self.variables if v.data.range not in at)
         if summed:
-            name = f"p({_listed([v for v in states if v not in summed])})"
-            return define(name, Sum(summed, self(*states)))
+            shown = [v for v in states if v not in summed]
+            return define(f"p({slots(shown)})", Sum(summed, self(*states)), *shown)
         weight = self.weight(*states)
-        return weight if weight.op == "apply" else define(f"p({_listed(states)})", weight)
+        return weight if weight.op == "apply" else define(f"p({slots(states)})", weight, *states)
 
     def independent(self, a: Group, b: Group, given: Group = ()) -> Relation:
         """p(a, b, z) p(z) = p(a, z) p(b, z), which needs no division; see S139."""
         together = self(*a, *b, *given) * self(*given) if given else self(*a, *b)
         return Eq(together, self(*a, *given) * self(*b, *given))
-
-
-def _listed(group: Group) -> str:
-    return ", ".join(map(tex, group))

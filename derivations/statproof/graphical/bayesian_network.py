@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from statproof.graphical._joint import Joint, table, variables
+from statproof.graphical._joint import Joint, slots, table, variables
 from statproof.kernel import (
     Eq,
     Product,
@@ -34,8 +34,8 @@ from statref.graphical import (
 
 def conditional_table(name: str, child: Term, *parents: Term) -> tuple[Term, Relation]:
     """A table for a child given its parents, and the assumption that it sums to one."""
-    slots = r" \mid " * bool(parents) + ", ".join(f"#{k + 2}" for k in range(len(parents)))
-    entry = table(f"{name}(#1{slots})", child, *parents)(child, *parents)
+    condition = rf" \mid {slots(parents, after=1)}" if parents else ""
+    entry = table(f"{name}(#1{condition})", child, *parents)(child, *parents)
     return entry, Eq(Sum(child, entry), 1)
 
 
@@ -287,7 +287,7 @@ local_markov = Proof(
     given=[w_sums],
     example=normalised(t_w),
     twin=G.independent([v], [w], [z]),
-    title=r"So $v \perp u \mid z$",
+    title=r"A product of tables has $v \perp u \mid z$",
 )
 
 S176 = Claim(
@@ -295,8 +295,9 @@ S176 = Claim(
     "A node is independent of its non-descendants, given its parents",
     "holds",
     [tables_merge, descendants_drop_out, local_markov],
-    note="The parents of a non-descendant are non-descendants, which is why $q$ mentions neither "
-    "$v$ nor $w$.",
+    note="The first proof, used once for each descendant after the first, merges their tables into "
+    "$r$; the other two then hold in any DAG. The parents of a non-descendant are non-descendants, "
+    "which is why $q$ mentions neither $v$ nor $w$.",
 )
 
 free = table("p", v, z, u, s)

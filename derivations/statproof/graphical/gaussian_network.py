@@ -28,6 +28,7 @@ from statproof.kernel import (
     tr,
     unit,
     vector,
+    zeros,
 )
 from statproof.script import Claim, Counterexample, Refutation, run_script
 
@@ -45,7 +46,7 @@ S153 = Claim(
     "slip",
     [
         Proof(
-            exp(log_normal(x, 0, Sigma)) / exp(log_normal(x - x, 0, Sigma)),
+            exp(log_normal(x, 0, Sigma)) / exp(log_normal(zeros(d), 0, Sigma)),
             equals(exp(-x.T @ inv(Sigma) @ x / 2), "the density over its value at the origin"),
             twin=exp(-x.T @ Sigma @ x / 2),
         )

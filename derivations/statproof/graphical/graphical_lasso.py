@@ -219,8 +219,10 @@ S162 = Claim(
             title="A dense, singular $S$ whose answer has one edge",
         )
     ],
-    note="That such a pair exists for every $S$ is strong duality, which is not proved here. The "
-    "solver does not rely on it: it returns the pair, and the gap between the two sides.",
+    note="The first proof lets the second take the slacks $r$ to be non-negative. So a pair that "
+    "meets the bound is optimal, and by the last proof has its zeros. That such a pair always "
+    "exists is strong duality, which is not proved here. The solver does not rely on it: it "
+    "returns the pair, and the gap between the two sides.",
 )
 
 if __name__ == "__main__":

@@ -183,6 +183,9 @@ S151 = Claim(
             "two groups",
         ),
     ],
+    note="If $Z$ separates $X$ from $Y$, then $Y$ lies in $R$. By the first proof each potential "
+    "omits $R$, and is one of the $g_j$, or omits $L$, and is one of the $h_k$. The second then "
+    "gives the independence, in the form of S139.",
     printed="If $p$ factorizes over $G$, then $p$ satisfies all conditional dependence "
     "represented by $G$.",
     correct="It satisfies every conditional *independence*. An edge allows a dependence but does "

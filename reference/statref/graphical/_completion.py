@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import lapack
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput, NotConverged, SingularCovariance
 
@@ -70,11 +71,8 @@ def complete(S: Array, bounds: Array, tolerance: float, max_iterations: int) -> 
 
     shift, zeros = _ascend(S, bounds, tolerance, max_iterations)
     precision, gap = _sparse_inverse(S + shift, zeros, shift, bounds, tolerance)
-    with np.errstate(over="ignore", invalid="ignore"):
-        fit = GaussianNetwork(precision / units, (S + shift) * units, gap)
-    if not np.isfinite([fit.precision, fit.covariance]).all():
-        raise InvalidInput("covariance is in units so extreme that the answer overflows")
-    return fit
+    with refusing_overflow("covariance and penalty"):
+        return GaussianNetwork(precision / units, finite((S + shift) * units), gap)
 
 
 def _ascend(

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array
-from statref.classification._linear import finite
 from statref.classification.logistic import LogisticFit, fit_logistic
 from statref.graphical import _tables
 from statref.graphical._tables import Evidence, Potentials, Table
@@ -59,11 +59,11 @@ class ConditionalNetwork(LogisticFit):
         r"""$\beta_0$, which all d potentials share."""
         return float(self.intercept) / (2 * len(self.coef))
 
-    @np.errstate(over="ignore")
     def log_potentials(self, X: ArrayLike) -> Array:
         r"""$\log g_i(y, x_i)$ at each row of `X`, for $y = -1$ and $+1$, of shape (m, 2, d)."""
         X = valid.samples("X", X, columns=len(self.coef))
-        positive = finite("the log potentials", self.beta * X + self.beta_0)
+        with refusing_overflow("X"):
+            positive = self.beta * X + self.beta_0
         return np.stack([-positive, positive], axis=1)
 
 

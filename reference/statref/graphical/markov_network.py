@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref.errors import InvalidInput, NoAnswer
 from statref.graphical import _graphs, _tables
 from statref.graphical._graphs import Edges, Links, Nodes
@@ -172,9 +173,6 @@ def _peel(
     for clique in cliques:
         part = rest[tuple(slice(None if v in clique else 1) for v in range(rest.ndim))]
         potentials[clique] = part.reshape([rest.shape[v] for v in clique])
-        try:
-            with np.errstate(over="raise", under="raise"):
-                rest = rest / part
-        except FloatingPointError:
-            raise InvalidInput("table spans too wide a range for floats; give fractions") from None
+        with refusing_overflow("table, or give it in fractions"):
+            rest = rest / part
     return potentials if _tables.agree(rest, np.ones_like(rest), tolerance) else None
