@@ -6,7 +6,7 @@ from sklearn.datasets import load_diabetes
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import DotProduct, WhiteKernel
 
-from statproof.kernel import evaluate, identity, inv, log_normal
+from statproof.kernel import evaluate, identity, inv, log_normal, zeros
 from statproof.kernel.terms import replace
 from statproof.regression import bayesian as proved
 from statref.errors import InvalidInput, TooLarge
@@ -41,7 +41,7 @@ def assert_isotropic_fit(fit, X, y, alpha, beta, new, condition=1.0):
     assert_close(fit.predict(new) / spread, means / spread, condition=condition, scale=reach)
     assert_close(fit.predictive_variance(new) / variances, np.ones(len(new)), condition=condition)
 
-    exact = evaluate(log_evidence(0 * proved.m_iso, identity(proved.M) / proved.alpha), at)
+    exact = evaluate(log_evidence(zeros(proved.M), identity(proved.M) / proved.alpha), at)
     assert_close(fit.log_evidence, exact, condition=condition, scale=abs(exact) + reach**2 + 10)
 
 

@@ -75,14 +75,28 @@ reciprocals = diag(stack(j, 1 / variances[j]))
 eigen = [Eq(D, reciprocals), Eq(inv(Sigma), U @ D @ U.T)]
 from_eigen = {D: reciprocals, Sigma: inv(U @ D @ U.T)}
 y = define("y", U.T @ (x - mu))
+squares = Sum(j, y[j] ** 2 / variances[j])
 
 axis_by_axis = Proof(
     distance2,
     equals(y.T @ D @ y, "put in the eigendecomposition", by=eigen[1]),
-    equals(Sum(j, y[j] ** 2 / variances[j]), r"$\Lambda$ is diagonal", by=eigen[0]),
+    equals(squares, r"$\Lambda$ is diagonal", by=eigen[0]),
     given=eigen,
     example=from_eigen,
     twin=Sum(j, y[j] ** 2 * variances[j]),
+)
+
+cancel = Proof(
+    D @ diag(variances),
+    equals(identity(d), "entry by entry", by=eigen[0]),
+    given=eigen[:1],
+    example=from_eigen,
+)
+spectrum = Proof(
+    Sigma,
+    equals(U @ diag(variances) @ U.T, "invert both sides", by=cancel),
+    given=eigen,
+    example=from_eigen,
 )
 
 S039 = Claim(
@@ -91,21 +105,25 @@ S039 = Claim(
     "holds",
     [
         Proof(
-            log_normal(x, mu, Sigma) - Sum(j, log_normal(y[j], 0, variances[j])),
+            log_normal(x, mu, Sigma),
+            equals(log_p, "write out the density"),
             equals(
-                half * (Sum(j, log(variances[j])) - logdet(Sigma))
-                + half * (Sum(j, y[j] ** 2 / variances[j]) - distance2),
-                "write out both densities",
+                -half * squares - half * logdet(Sigma) - d / 2 * log(2 * pi),
+                "the exponent, axis by axis",
+                by=axis_by_axis,
             ),
             equals(
-                half * (Sum(j, log(variances[j])) - logdet(Sigma)),
-                "the exponents agree. What is left has no $x$ in it, and a rotation keeps "
-                "volumes, so it is zero: both densities integrate to one",
-                by=[axis_by_axis, lemmas.gaussian_integral()],
+                -half * squares - half * Sum(j, log(variances[j])) - d / 2 * log(2 * pi),
+                "the determinant is the product of the eigenvalues",
+                by=[spectrum, lemmas.logdet_spectral(Sigma, U, variances, j)],
+            ),
+            equals(
+                Sum(j, log_normal(y[j], 0, variances[j])),
+                "regroup; a rotation keeps volumes, so this is the density of $y$ too",
             ),
             given=eigen,
             example=from_eigen,
-            twin=Eq(log_normal(x, mu, Sigma), Sum(j, log_normal(y[j], 0, 1 / variances[j]))),
+            twin=Sum(j, log_normal(y[j], 0, 1 / variances[j])),
         )
     ],
     note=r"We write $\Lambda$ for the $D$ of S, and $v_j$ for its $d_i$, which is a variance.",

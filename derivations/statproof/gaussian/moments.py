@@ -27,7 +27,6 @@ from statproof.kernel import (
     tr,
     vector,
 )
-from statproof.kernel.terms import term
 from statproof.script import Claim, Refutation, run_script
 
 d = size("d")
@@ -56,7 +55,7 @@ standardised = Proof(
         ),
     ),
     equals(
-        Sum(j, log_normal(u[j], 0, term(1))) - half * logdet(Sigma),
+        Sum(j, log_normal(u[j], 0, ones(1))) - half * logdet(Sigma),
         "independent standard normals, less the change of volume",
     ),
     given=[root],

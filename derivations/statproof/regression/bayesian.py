@@ -36,6 +36,7 @@ from statproof.kernel import (
     sizes,
     sqrt,
     vector,
+    zeros,
 )
 from statproof.script import Claim, Definition, Witness, run_script
 from statref.gaussian import fit_gaussian
@@ -175,7 +176,7 @@ D058 = Claim(
 
 S_iso = define("S_N", inv(alpha * identity(M) + beta * (Phi.T @ Phi)))
 m_iso = define("m_N", beta * S_iso @ Phi.T @ t)
-m_general, S_general = posterior(0 * m_0, identity(M) / alpha)
+m_general, S_general = posterior(zeros(M), identity(M) / alpha)
 
 D053 = Claim(
     "D053",

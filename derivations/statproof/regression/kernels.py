@@ -151,7 +151,8 @@ S073 = Claim(
     ],
     consequence="Ridge regression on the printed features is not the kernel's fit: the powers "
     "are penalised differently and, with several inputs, the cross terms are missing.",
-    note="The printed map is right for $b = 1$. The reference merges equal products.",
+    note=r"The induction gives block $j$ the inner product $\binom{b}{j}(x^\top z)^j$, and the "
+    "first proof adds the blocks up. The printed map is right for $b = 1$.",
 )
 
 # The RBF kernel
@@ -206,6 +207,9 @@ S074 = Claim(
             title="Where the infinitely many features are",
         )
     ],
+    note="For any $n$, spaced points make each entry of $K$ off the diagonal at most $1/(2n)$ "
+    "(the first proof), so $K$ is definite and has rank $n$ (the second). A map with $p$ features "
+    r"would then need $p \ge n$ (the third), and no $p$ does for every $n$.",
 )
 
 # The cost
@@ -249,7 +253,8 @@ S075 = Claim(
             title=r"Factoring $K + \lambda I$ takes $T(n)$ multiplications and divisions",
         ),
     ],
-    note="A kernel value counts as one step. It takes $d$ multiplications and one power.",
+    note="A kernel value counts as one step. It takes $d$ multiplications and one power. The "
+    "proof is the step of an induction on $n$.",
 )
 
 if __name__ == "__main__":
