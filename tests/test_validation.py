@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 from statref import _validation as valid
-from statref._numerics import centre
+from statref._numerics import centre, finite, refusing_overflow
 from statref.errors import InvalidInput, TooLarge
 from tests.support.strategies import arrays, covariances
 from tests.support.tolerance import assert_close
@@ -213,3 +213,23 @@ def test_centring_keeps_the_digits_of_the_spread_far_from_the_origin():
 def test_a_constant_column_is_centred_to_exactly_zero():
     mean, rest = centre(np.full((3, 1), 0.1))
     assert mean == 0.1 and not rest.any()
+
+
+@pytest.mark.parametrize(
+    "compute",
+    [
+        lambda: np.exp(np.float64(1000)),
+        lambda: np.float64(1) / 0,
+        lambda: np.float64(np.inf) - np.inf,
+        lambda: finite(np.array([1, np.inf])),
+        lambda: finite(np.array([1, np.nan])),
+    ],
+)
+def test_an_overflow_is_refused_in_the_name_of_its_arguments(compute):
+    with pytest.raises(InvalidInput, match=r"rescale X or y$"), refusing_overflow("X or y"):
+        compute()
+
+
+def test_an_underflow_is_just_zero():
+    with refusing_overflow("X"):
+        assert finite(np.exp(np.array([-1000.0]))) == 0

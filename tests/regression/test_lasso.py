@@ -55,11 +55,12 @@ def test_the_gap_is_the_proved_one_and_bounds_the_loss(data, penalty, weights):
     assert_close(max(here - best - got, 0), 0, condition=magnified, scale=scale)
 
 
-def test_finds_the_weights_of_the_exact_witness():
-    at = proved.one_of_two.at
-    fit = fit_lasso(at[proved.X], at[proved.y], at[proved.lam])
-    assert_close(fit.coef, at[proved.w])
-    assert fit.coef[1] == 0
+def test_its_residual_attains_the_proved_dual_value():
+    (X, y), fit = CROSS, fit_lasso(*CROSS, 8)
+    assert_close(fit.coef, [1, 0])
+    values = {proved.X: X, proved.y: y, proved.lam: 8}
+    values |= {proved.w: fit.coef, proved.theta: y - fit.predict(X)}
+    assert_close(evaluate(proved.primal, values), evaluate(proved.dual, values))
 
 
 @pytest.mark.parametrize(

@@ -188,7 +188,7 @@ S027 = Claim(
     printed=r"$\binom{d}{1} + \binom{d}{2} + \dots + \binom{d}{d} = 2^d$",
     correct=r"The sum is $2^d - 1$. The single inputs are already among the $db$ powers, so there "
     "are $db + 2^d - d - 1$ features in all.",
-    against=[Refutation(Eq(subsets, 2**d), at={d: 3})],
+    against=[Refutation(Eq(subsets, 2**d), at={d: 3}, title="Take $d = 3$")],
     illustrations=[
         Exhaustive(
             r"The features that the reference builds, for $d \le 5$ and $b \le 3$",
@@ -330,7 +330,8 @@ S070 = Claim(
             title="So $b$ bumps can cover only so much",
         ),
     ],
-    note=r"Hence $b \ge \tau c^d$ with $c = L/\sqrt\pi\sigma$, which is exponential once the "
+    note=r"The first proof supplies the bound on each bump that the second assumes. "
+    r"Hence $b \ge \tau c^d$ with $c = L/\sqrt\pi\sigma$, which is exponential once the "
     r"region is wider than a bump. The notes write $O(c^d)$ for what is a lower bound.",
 )
 

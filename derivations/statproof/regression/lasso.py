@@ -24,7 +24,7 @@ from statproof.kernel import (
     sizes,
     vector,
 )
-from statproof.script import Claim, Witness, run_script
+from statproof.script import Claim, run_script
 
 n, d = sizes("n d")
 j = index("j", d)
@@ -47,7 +47,7 @@ shrinks = Proof(
     norm2(w),
     at_least(
         norm2(w_ridge),
-        r"since $w - \hat{w} = \lambda A^{-1} w$",
+        r"with $A = X^\top X + \lambda I$, we have $w - \hat{w} = \lambda A^{-1} w$",
         gap=norm2(w - w_ridge) + 2 * lam * norm2(X @ inv(A) @ w),
     ),
     given=[Eq(X.T @ X @ w, X.T @ y)],
@@ -65,7 +65,7 @@ stays_at_zero = Proof(
     equals(norm2(r) + t**2 * norm2(x) + (lam * absolute(t) - pull * t), "multiply out"),
     above(
         norm2(r),
-        r"the bracket is not negative, so $t = 0$ is strictly best",
+        r"the last two terms cannot add up to less than zero, so $t = 0$ is strictly best",
         gap=t**2 * norm2(x) + slack(t, pull),
     ),
     given=[lam - pull >= 0, lam + pull >= 0, Ne(t, 0), Ne(x, 0)],
@@ -93,28 +93,14 @@ weak_duality = Proof(
     title="No weights can beat the dual value",
 )
 
-one_of_two = Witness(
-    [
-        Eq(primal, dual),
-        absolute(pulls[j]) <= lam,
-        Ne(w_ridge[j], 0),
-    ],
-    at={
-        X: [[1, 0], [-1, 0], [0, 1], [0, -1]],
-        y: [3, -3, 1, -1],
-        lam: 8,
-        w: [1, 0],
-        theta: [2, -2, 1, -1],
-    },
-    title="The lasso drops one of two weights, where ridge keeps both",
-)
-
 S020 = Claim(
     "S020",
     "The squared penalty shrinks, and the absolute penalty selects",
     "holds",
     [shrinks, stays_at_zero, weak_duality],
-    illustrations=[one_of_two],
+    note=r"By the second proof, a whole range of pulls, $\lvert 2x^\top r\rvert \le \lambda$, "
+    "gives a weight of exactly zero. A squared penalty has no slope at zero, and does so only for "
+    "no pull at all.",
 )
 
 if __name__ == "__main__":

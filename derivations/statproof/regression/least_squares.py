@@ -389,6 +389,11 @@ S223 = Claim(
 
 Y, W = matrix("Y", n, K), matrix("W", d, K)
 
+
+def column(name: str, of: Term) -> Term:
+    return define(name + "^{(#1)}", of @ unit(k), k)
+
+
 D046 = Claim("D046", "Several outputs share one basis", "holds", [Definition(LinearFit.predict)])
 
 D047 = Claim(
@@ -403,9 +408,13 @@ D047 = Claim(
         ),
         global_minimum(X, W, Y, r"\hat{W}"),
         Proof(
-            (closed_form(X, Y) @ unit(k)),
-            equals(closed_form(X, Y @ unit(k)), "column $k$ depends on output $k$ alone"),
-            twin=closed_form(X, Y @ ones(K)),
+            norm2(Y - X @ W),
+            equals(
+                Sum(k, norm2(column("y", Y) - X @ column("w", W))),
+                "each term has weights of its own, so each is minimised alone",
+            ),
+            twin=norm2(Y @ ones(K) - X @ W @ ones(K)),
+            title="The error is the sum of one error for each output",
         ),
     ],
     printed="(Skipped this phase because it is similar to before)",

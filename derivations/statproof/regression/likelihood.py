@@ -39,6 +39,7 @@ from statref.regression import fit_maximum_likelihood, log_likelihood
 
 f = vector("f", n)
 variance, beta = scalar(r"\sigma^2", "positive"), scalar(r"\beta", "positive")
+spread = define(r"\beta^{-1}", 1 / beta)
 
 # The model
 
@@ -84,8 +85,9 @@ one_more_pair = Proof(
     title="One more independent pair is one more factor",
 )
 BY_INDUCTION = (
-    r"Here $\mathbf{x}$ and $\mathbf{y}$ stand for all the earlier inputs and targets, with any "
-    "joint density $q$. So the product follows by induction on $n$, and normality plays no part."
+    r"The proof is the step of an induction on $n$: $\mathbf{x}$ and $\mathbf{y}$ stand for all "
+    "the earlier inputs and targets, with any joint density $q$, and one pair is a product "
+    "already. Normality plays no part."
 )
 
 S005 = Claim(
@@ -124,6 +126,7 @@ S216 = Claim(
     "Parts of independent pairs are independent",
     "holds",
     [parts_are_independent, one_more_pair],
+    note=BY_INDUCTION,
 )
 
 S217 = Claim(
@@ -215,8 +218,8 @@ D030 = Claim(
     "holds",
     [
         Proof(
-            exp(log_normal(y, f, 1 / beta)),
-            equals(Product(i, density(i, 1 / beta)), "the exponent is a sum over samples"),
+            exp(log_normal(y, f, spread)),
+            equals(Product(i, density(i, spread)), "the exponent is a sum over samples"),
             twin=Product(i, density(i, beta)),
         )
     ],
@@ -277,7 +280,7 @@ D031 = Claim(
     "holds",
     [
         Proof(
-            log(Product(i, density(i, 1 / beta))),
+            log(Product(i, density(i, spread))),
             equals(
                 -beta / 2 * squares + n / 2 * log(beta) - n / 2 * log(2 * pi),
                 "add up the exponents",
@@ -288,7 +291,7 @@ D031 = Claim(
 )
 
 same_order = Proof(
-    ell(w, 1 / beta) - ell(v, 1 / beta),
+    ell(w, spread) - ell(v, spread),
     equals(beta * (E_D(v) - E_D(w)), r"the terms without $w$ cancel, and $\beta > 0$"),
     twin=beta * (E_D(w) - E_D(v)),
 )
@@ -311,7 +314,7 @@ D042 = Claim(
     "error",
     [
         Proof(
-            grad(ell(w, 1 / beta), w),
+            grad(ell(w, spread), w),
             equals(beta * printed_gradient, "differentiate term by term"),
             twin=printed_gradient,
         )
@@ -321,8 +324,9 @@ D042 = Claim(
     correct=r"The sum must be multiplied by $\beta$. Where it vanishes is unchanged.",
     against=[
         Refutation(
-            Eq(grad(ell(w, 1 / beta), w), printed_gradient),
+            Eq(grad(-beta * E_D(w), w), printed_gradient),
             at={X: [[1]], y: [1], w: [0], beta: 2},
+            title=r"The log likelihood is $-\beta E(w)$ and a constant",
         )
     ],
     consequence=r"A program that adds this to the gradient of a log prior weighs the data as if "

@@ -1,17 +1,14 @@
-"""What every linear fit returns, and the guard that keeps overflow out of it."""
+"""What every linear fit returns."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
-from statref.errors import InvalidInput
 
 
 @dataclass(frozen=True)
@@ -31,20 +28,3 @@ class LinearFit:
         X = valid.samples("X", X, columns=len(self.coef))
         with refusing_overflow("X"):
             return finite(X @ self.coef + self.intercept)
-
-
-@contextmanager
-def refusing_overflow(names: str) -> Iterator[None]:
-    """Turn an overflow in the block into an error that names the arguments behind it."""
-    try:
-        with np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"):
-            yield
-    except FloatingPointError:
-        raise InvalidInput(f"the result overflows float64: rescale {names}") from None
-
-
-def finite(values: Array) -> Array:
-    """Signal the overflow that BLAS and LAPACK pass over in silence."""
-    if not np.isfinite(values).all():
-        raise FloatingPointError
-    return values

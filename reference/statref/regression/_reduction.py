@@ -12,9 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack, qr, solve_triangular
 
-from statref._numerics import centre
+from statref._numerics import centre, finite
 from statref._validation import Array
-from statref.regression._linear import finite
 from statref.regression._refinement import EPSILON, refined_solution
 
 SMALL = 100_000  # entries of X, up to which refinement is cheap enough to be always worth it

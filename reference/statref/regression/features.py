@@ -15,9 +15,9 @@ from scipy.spatial.distance import cdist, pdist
 from scipy.special import expit
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array, Seed
 from statref.errors import InvalidInput, NoAnswer
-from statref.regression._linear import finite, refusing_overflow
 
 __all__ = [
     "count_polynomial_features",

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
-from statref.regression._linear import LinearFit, finite, refusing_overflow
+from statref.regression._linear import LinearFit
 from statref.regression._reduction import Reduction, graded_qr, reduce, rounding
 from statref.regression.least_squares import fit_least_squares
 
@@ -46,9 +47,8 @@ def fit_ridge(
     penalty = valid.nonnegative("penalty", penalty)
     valid.choice("intercept", intercept, ("free", "penalised", "none"))
     if intercept == "penalised":
-        weights = fit_ridge(
-            np.column_stack([X, np.ones(len(X))]), y, penalty, intercept="none"
-        ).coef
+        Phi = np.column_stack([X, np.ones(len(X))])
+        weights = fit_ridge(Phi, y, penalty, intercept="none").coef
         return LinearFit(weights[:-1], weights[-1])
     if penalty == 0:
         fit = fit_least_squares(X, y, intercept=intercept)
