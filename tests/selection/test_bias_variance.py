@@ -107,6 +107,10 @@ def test_a_fit_that_is_not_linear_is_sent_to_the_simulation(fit):
         exact_bias_variance(fit, X, np.sin, 1)
 
 
+def test_no_truth_and_no_noise_give_no_error():
+    assert exact_bias_variance(line, X, np.zeros_like, 0).in_sample_error == 0
+
+
 def test_a_fit_that_is_linear_only_for_small_targets_is_caught_too():
     with pytest.raises(InvalidInput, match="not linear in the targets"):
         exact_bias_variance(lambda X, y: line(X, y.clip(-50, 50)), X, lambda x: 100 * x, 1)

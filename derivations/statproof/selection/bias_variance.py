@@ -275,6 +275,7 @@ S060 = Claim(
             title="In nested models, no fitted value and no combination of them gets steadier",
         ),
     ],
+    note="In the second, $H_0$ is the hat matrix of a smaller, nested model (S059).",
 )
 
 balance = Proof(

@@ -170,8 +170,8 @@ D026 = Claim(
         Exhaustive(
             "The reference's fits, counted for $N$ from 2 to 12",
             lambda: [(n, folds) for n in range(2, 13) for folds in {2, n}],
-            holds=lambda case: take_turns(*case, fits=case[1]),
-            twin=lambda case: take_turns(*case, fits=case[1] - 1),
+            holds=lambda case: take_turns(case[0], case[1], fits=case[1]),
+            twin=lambda case: take_turns(case[0], case[1], fits=case[1] - 1),
         )
     ],
 )

@@ -180,6 +180,7 @@ S079 = Claim(
         )
     ],
     illustrations=[linear_model],
+    note="The label is that of the first proof. The closed form is our addition, and cites lemmas.",
 )
 
 # Occam's factor: the likelihood is a plateau P, inside a flat prior
@@ -189,7 +190,7 @@ peak = scalar(r"p(D \mid w_\mathrm{MAP})", "positive")
 plateau = scalar(r"\mathbf{1}_P(#1)", "binary", over=(w,))
 narrow = scalar(r"\Delta_\mathrm{post}", "positive")
 wide = scalar(r"\Delta_\mathrm{prior}", "positive")
-widths, prior_widths = vector(r"\Delta", b, "positive"), vector(r"\Delta^0", b, "positive")
+widths, prior_widths = vector(r"\Delta", b, "positive"), vector(r"\Delta'", b, "positive")
 occam = log(peak) + Sum(j, log(widths[j] / prior_widths[j]))
 
 
@@ -433,7 +434,8 @@ S088 = Claim(
         )
     ],
     illustrations=[along_a_ray, best_scale],
-    note=r"The maximum need not exist: the evidence may keep rising as $\alpha$ or $\beta$ grows.",
+    note=r"The maximum need not exist: the evidence may keep rising as $\alpha$ or $\beta$ grows. "
+    "The label is that of the first proof; the other two are our addition, and cite lemmas.",
 )
 
 if __name__ == "__main__":

@@ -167,7 +167,7 @@ D024 = Claim(
         )
     ],
     printed="For polynomials of degree $N - 1$ we have a perfect match of $N$ points.",
-    correct="The inputs must be distinct, and D has just allowed several targets at one input.",
+    correct="The inputs must be distinct, though D earlier allows several targets at one input.",
     against=[
         Counterexample(
             "The targets 0 and 1 at the same input", a_repeated_input, lambda least: least == 0

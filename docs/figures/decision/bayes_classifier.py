@@ -15,7 +15,9 @@ def regions(figure: Figure) -> None:
     axes = figure.subplots()
     axes.plot(x, joint, label=["$p(x, -1)$", "$p(x, +1)$"])
     axes.fill_between(x, joint.min(axis=1), color="C4", alpha=0.4, lw=0, label="Bayes error")
-    axes.fill_between(x, *joint.T, where=between, color="C3", alpha=0.4, lw=0, label="extra error")
+    axes.fill_between(
+        x, joint[:, 0], joint[:, 1], where=between, color="C3", alpha=0.4, lw=0, label="extra error"
+    )
     axes.axvline(best, color="black", linewidth=1)
     axes.axvline(other, color="black", linewidth=1, linestyle="--")
     axes.set_xticks([best, other], ["Bayes", "another"])

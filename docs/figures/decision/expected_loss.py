@@ -1,5 +1,6 @@
 import numpy as np
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 from scipy.stats import norm
 
 from statref.decision import bayes_decision, class_posterior, with_reject_option
@@ -8,7 +9,7 @@ from statref.decision import bayes_decision, class_posterior, with_reject_option
 def regions(figure: Figure) -> None:
     x = np.linspace(-4, 4, 800)
     p = class_posterior(norm.logpdf(x[:, None], [1, -1]), prior=[0.5, 0.5])
-    losses = {
+    losses: dict[str, ArrayLike] = {
         "equal\ncosts": [[0, 1], [1, 0]],
         "a miss\ncosts 20": [[0, 20], [1, 0]],
         "or reject\nat 0.4": with_reject_option([[0, 20], [1, 0]], 0.4),

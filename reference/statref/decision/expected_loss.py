@@ -64,7 +64,7 @@ def bayes_decision(probabilities: ArrayLike, loss: ArrayLike) -> Decisions:
 
 def _decide_exactly(p: Array, loss: Array) -> Decisions:
     """The same rule in rational numbers, once for each distinct row."""
-    exact = np.frompyfunc(Fraction, 1, 1)
+    exact = np.vectorize(Fraction, otypes=[object])
     distinct, position = np.unique(p, axis=0, return_inverse=True)
     return np.argmin(exact(distinct) @ exact(loss), axis=1)[position.ravel()]
 

@@ -86,21 +86,18 @@ def exact_bias_variance(
     """
     predict, g, n = _experiment(fit, X, truth, X_new)
     noise_variance = valid.nonnegative("noise_variance", noise_variance)
-    trial = np.random.default_rng(0).normal(scale=1 + abs(g).max() + noise_variance**0.5, size=n)
+    _require_linear(predict, n, scale=abs(g).max() + np.sqrt(noise_variance) or 1.0)
 
-    gain, leftover, combined, size = np.zeros((4, len(g)))
+    gain, leftover = np.zeros(len(g)), np.zeros(n)  # the squared rows of H and of I - H
     for j in range(n):
-        column = predict(unit := np.eye(1, n, j)[0])
+        unit = np.eye(1, n, j)[0]
+        column = predict(unit)
         gain += column**2
-        leftover[:n] += (unit - column[:n]) ** 2
-        combined += trial[j] * column
-        size += abs(trial[j] * column)
-    if abs(predict(trial) - combined).max() > NONLINEARITY * size.max():
-        raise InvalidInput("fit is not linear in the targets: use simulate_bias_variance")
+        leftover += (unit - column[:n]) ** 2
 
     bias_squared = models.squared_error(g, predict(g[:n]))
     with refusing_overflow("truth or noise_variance"):
-        training = bias_squared[:n] + noise_variance * leftover[:n]
+        training = bias_squared[:n] + noise_variance * leftover
         return _summarise(bias_squared, noise_variance * gain, noise_variance, training)
 
 
@@ -154,6 +151,14 @@ def _experiment(
     both = np.concatenate([inputs, new])
     g = valid.vector("the result of truth", truth(both), len(both))
     return lambda y: models.predictions(fit(inputs, y.copy()), both), g, len(inputs)
+
+
+def _require_linear(predict: Callable[[Array], Array], n: int, scale: float) -> None:
+    """Fits to random targets must add, and must scale up to the size of the real ones."""
+    u, v = np.random.default_rng(0).normal(size=(2, n))
+    parts = np.array([predict(u), predict(v), -predict(scale * (u + v)) / scale])
+    if abs(parts.sum(axis=0)).max() > NONLINEARITY * abs(parts).max():
+        raise InvalidInput("fit is not linear in the targets: use simulate_bias_variance")
 
 
 def _summarise(

@@ -175,15 +175,15 @@ class _Profile:
 def occam_log_evidence(
     log_likelihood: float, *, posterior_widths: ArrayLike, prior_widths: ArrayLike
 ) -> float:
-    r"""Occam's $\log p(D \mid w_\mathrm{MAP}) + \sum_j \log(\Delta_j / \Delta^0_j)$ (S082).
+    r"""Occam's $\log p(D \mid w_\mathrm{MAP}) + \sum_j \log(\Delta_j / \Delta'_j)$ (S082).
 
     It is exact if the posterior is a box of widths $\Delta_j$ inside a flat prior of widths
-    $\Delta^0_j$. A Gaussian peak with standard deviation $s$ has the width $\sqrt{2\pi}\,s$.
+    $\Delta'_j$. A Gaussian peak with standard deviation $s$ has the width $\sqrt{2\pi}\,s$.
 
     Args:
         log_likelihood: Its value at the most probable weights.
         posterior_widths: $\Delta_j > 0$, of shape (b,).
-        prior_widths: $\Delta^0_j > 0$, of shape (b,).
+        prior_widths: $\Delta'_j > 0$, of shape (b,).
 
     Examples:
         >>> value = occam_log_evidence(0, posterior_widths=[1, 1], prior_widths=[2, 8])
