@@ -16,7 +16,7 @@ from statref.calibration import (
 )
 from statref.calibration.gp_beta import link
 from statref.calibration.gp_beta.adam import ascend
-from statref.calibration.gp_beta.bound import Noise, bound_and_gradient
+from statref.calibration.gp_beta.bound import Noise, bound_and_gradient, draw_noise
 from statref.calibration.gp_beta.inducing import Gaussians
 from statref.calibration.gp_beta.posterior import Parameters, divergence, latent_values
 from statref.calibration.gp_beta.prior import kernel_gradient
@@ -32,12 +32,12 @@ def problem(seed, m=3, n=4):
     p = Parameters(*(rng.uniform(-0.5, 0.5, shape) for shape in shapes))
     p = p._replace(inducing_mean=p.inducing_mean + 2 * np.arange(m) - 2)
     forecasts = Gaussians(rng.normal(size=n), rng.uniform(0.1, 2, n))
-    return p, forecasts, link.Tails.at(rng.normal(size=n)), rng
+    return p, forecasts, link.tails_at(rng.normal(size=n)), rng
 
 
 @given(st.integers(-300, 300), positives, positives, reals)
 def test_the_gradient_of_the_link_is_the_proved_one(hundredths, a, b, c):
-    tails = link.Tails.at(np.float64(hundredths / 100))
+    tails = link.tails_at(np.float64(hundredths / 100))
     at = {proved.q: np.exp(tails.log_lower), proved.a: a, proved.b: b, proved.c: c}
     exact = [evaluate(slope, at) for slope in (proved.in_log_a, proved.in_log_b, proved.pull)]
     got = link.log_density_gradient(tails, a, b, c)
@@ -63,7 +63,7 @@ def test_the_divergence_is_the_proved_one(seed):
 @given(seeds)
 def test_the_gradient_in_every_parameter_agrees_with_finite_differences(seed):
     p, forecasts, tails, rng = problem(seed)
-    rest, h = (forecasts, tails, 11, Noise.draw(rng, 2, 3, 4)), 1e-6
+    rest, h = (forecasts, tails, 11, draw_noise(rng, 2, 3, 4)), 1e-6
     value, gradient = bound_and_gradient(p, *rest)
     for name, x, slope in zip(p._fields, p, gradient, strict=True):
         step = h * rng.normal(size=np.shape(x))
@@ -76,7 +76,7 @@ def test_the_gradient_in_every_parameter_agrees_with_finite_differences(seed):
 
 def test_mini_batches_average_to_the_whole():
     p, forecasts, tails, rng = problem(0)
-    noise = Noise.draw(rng, 2, 3, 4)
+    noise = draw_noise(rng, 2, 3, 4)
 
     def estimate(rows):
         batch = Gaussians(*(x[rows] for x in forecasts)), link.Tails(*(x[rows] for x in tails))
@@ -117,30 +117,34 @@ def test_the_estimate_is_the_textbook_bound():
     mean, covariance, kl = dense_posterior(p, forecasts)
     w = rng.multivariate_normal(mean, covariance, 50_000).reshape(-1, 3, 4)
     draws = link.log_density(tails, *link.beta_parameters(w, p.gamma, p.delta)).sum(axis=1)
-    ours, _ = bound_and_gradient(p, forecasts, tails, 4, Noise.draw(rng, 50_000, 3, 4))
+    ours, _ = bound_and_gradient(p, forecasts, tails, 4, draw_noise(rng, 50_000, 3, 4))
     assert ours == pytest.approx(draws.mean() - kl, abs=4 * draws.std() * np.sqrt(2 / 50_000))
 
 
-def test_a_fitted_bound_is_below_the_log_marginal_likelihood_and_close_to_it():
-    rng, mean = np.random.default_rng(0), np.linspace(-5, 5, 20)
-    y = rng.normal(mean + 2 * np.sin(mean / 2))
-    fit = fit_gp_beta(y, mean, 2, n_inducing=5, n_steps=300, n_draws=32)
+@pytest.mark.parametrize("converged", [False, True])
+def test_the_bound_is_below_the_log_marginal_likelihood_and_rises_to_meet_it(converged):
+    rng, mean = np.random.default_rng(0), np.array([-3.0, -2, 2, 3])
+    y = mean + np.array([-1.5, 0.5, -0.5, 2])
+    fit = fit_gp_beta(
+        y, mean, 2, n_inducing=2, n_steps=200 if converged else 40, learning_rate=0.05
+    )
 
     # Plain Monte Carlo over the full prior, with no inducing points.
     K = embedding_kernel(mean, 2, mean, 2, fit.bandwidth)
     C = coregionalised_covariance(fit.coregionalisation, K)
-    w = rng.multivariate_normal(np.zeros(60), C, 40_000, method="eigh").reshape(-1, 3, 20)
+    w = rng.multivariate_normal(np.zeros(12), C, 50_000, method="eigh").reshape(-1, 3, 4)
     log_a, log_b, c = (w / fit.gamma[:, None] + fit.delta[:, None]).transpose(1, 0, 2)
     density = gp_beta_density(y, mean, 2, np.exp(log_a), np.exp(log_b), c)
     likelihoods = np.exp(density.log_density.sum(axis=1))
 
-    data = fit._units.convert(mean, np.full(20, 2)), link.Tails.at((y - mean) / np.sqrt(2)), 20
-    noises = (Noise.draw(rng, 1000, 5, 20) for _ in range(20))
+    data = fit._units.convert(mean, np.full(4, 2)), link.tails_at((y - mean) / np.sqrt(2)), 4
+    noises = (draw_noise(rng, 2000, 2, 4) for _ in range(20))
     bounds = np.array([bound_and_gradient(fit._parameters, *data, z)[0] for z in noises])
-    bounds -= 10 * np.log(2)  # from the density of t to that of y
+    bounds -= 2 * np.log(2)  # from the density of t to that of y
     gap = np.log(likelihoods.mean()) - bounds.mean()
-    assert 4 * np.hypot(sem(likelihoods) / likelihoods.mean(), sem(bounds)) < gap < 1
-    assert abs(fit.bounds[-30:].mean() - bounds.mean()) < 4 * sem(fit.bounds[-30:])
+    margin = 4 * np.hypot(sem(likelihoods) / likelihoods.mean(), sem(bounds))
+    assert -margin < gap < 0.05 if converged else gap > margin
+    assert abs(fit.bounds[-10:].mean() - bounds.mean()) < 4 * sem(fit.bounds[-10:])
 
 
 def test_adam_follows_its_usual_recurrence_with_a_falling_rate():

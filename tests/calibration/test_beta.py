@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from statproof.calibration import beta as proved
 from statproof.kernel import evaluate
 from statref.calibration import beta_map, fit_beta, fit_platt
-from statref.errors import InvalidInput, NoAnswer
+from statref.errors import InvalidInput, NoAnswer, NotConverged
 from tests.support.strategies import positives, reals
 from tests.support.tolerance import assert_close
 
@@ -85,6 +85,13 @@ def test_scores_that_point_the_wrong_way_are_ignored():
     ):  # betacal 1.1.0's first map falls
         fit = fit_beta(s, y)
         assert (fit.a, fit.b, fit.c) == (0, 0, 0)
+
+
+def test_an_overlap_lost_in_rounding_is_an_error_and_not_a_flat_map():
+    y = [0, 1, 0, 1]
+    assert_close(fit_beta([0.1, 0.3, 0.3 + 1e-9, 0.9], y).predict([0.1, 0.3]).round(6), [0, 0.5])
+    with pytest.raises(NotConverged, match="too close together"):
+        fit_beta([0.3, np.nextafter(0.3, 1), 0.5, 0.9], [1, 0, 1, 1])
 
 
 def test_scores_of_zero_and_one_are_clipped():

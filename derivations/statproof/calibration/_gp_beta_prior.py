@@ -117,7 +117,7 @@ here, there = element("i", i), element("j", i)  # any two points
 output_block, point_block = mixed[first, second] * K, K[here, there] * mixed
 
 by_output = Proof(
-    cov(W[first], W[second]),
+    cov(*(define("w_{#1}", W[p], p) for p in (first, second))),
     equals(
         output_block,
         "the $z_k$ are uncorrelated, each with covariance $I$",
@@ -128,7 +128,7 @@ by_output = Proof(
     r"$B \otimes K$",
 )
 by_point = Proof(
-    cov(W.T[here], W.T[there]),
+    cov(*(define("w^{(#1)}", W.T[i], i) for i in (here, there))),
     equals(
         point_block,
         "the $z_k$ are uncorrelated, each with covariance $I$",

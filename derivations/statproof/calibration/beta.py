@@ -7,8 +7,8 @@ from statproof.kernel import (
     Integral,
     Proof,
     Term,
-    above,
     at_least,
+    below,
     define,
     equals,
     grad,
@@ -115,15 +115,11 @@ S194 = Claim(
 )
 
 slope, intercept = scalar("w"), scalar("w_0")
-scores = [scalar(f"s_{k}", "probability") for k in "123"]
-chosen = [Eq(s, Fraction(k, 6)) for s, k in zip(scores, (3, 4, 5), strict=True)]
+SCORES = [Fraction(1, 2), Fraction(2, 3), Fraction(5, 6)]
+logistic = [define(f"g({s})", sigmoid(s * slope + intercept)) for s in SCORES]
 
 
-def logistic(s: Term) -> Term:
-    return define("g(#1)", sigmoid(slope * s + intercept), s)
-
-
-def bend(values: list[Term]) -> Term:
+def bend(values: list[Term] | list[Fraction]) -> Term | Fraction:
     """1 if the log odds of three probabilities are evenly spaced."""
     left, middle, right = (p / (1 - p) for p in values)
     return left * right / middle**2
@@ -134,30 +130,25 @@ density, truth = scalar("p(#1)", "positive", over=(x,)), scalar("s(#1)", "probab
 mapped = scalar("g(#1)", over=(x,))
 
 
-def brier(value: Term) -> Term:
-    return Integral(x, density(x) * (truth(x) * (1 - value) ** 2 + (1 - truth(x)) * value**2))
+def brier(name: str, value: Term) -> Term:
+    error = truth(x) * (1 - value) ** 2 + (1 - truth(x)) * value**2
+    return define(rf"\mathrm{{Brier}}({name})", Integral(x, density(x) * error))
 
 
 S195 = Claim(
     "S195",
-    "No logistic curve is the identity, so each one spoils calibrated scores",
+    "No logistic curve is the identity, and any move spoils calibrated scores",
     "holds",
     [
         Proof(
-            bend(scores),
-            equals(Fraction(5, 4), "the identity gives these three scores the odds 1, 2 and 5"),
-            above(
-                bend([logistic(s) for s in scores]),
-                "which is 1, since a logistic curve spaces their log odds evenly",
-                by=chosen,
-            ),
-            given=chosen,
-            example={s.left: s.right for s in chosen},
-            twin=Eq(bend([logistic(s) for s in scores]), Fraction(5, 4)),
+            bend(logistic),
+            equals(1, "a logistic curve spaces the log odds of evenly spaced scores evenly"),
+            below(bend(SCORES), "which is the same ratio for the identity, with odds 1, 2 and 5"),
+            twin=Eq(bend(logistic), bend(SCORES)),
             title=r"A logistic curve $g$ must move one of $\frac12$, $\frac23$ and $\frac56$",
         ),
         Proof(
-            brier(mapped(x)) - brier(truth(x)),
+            brier("g", mapped(x)) - brier("s", truth(x)),
             equals(
                 Integral(x, density(x) * (mapped(x) - truth(x)) ** 2),
                 "a calibrated score $s$ is the chance of the label 1",

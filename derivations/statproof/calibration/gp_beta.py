@@ -42,7 +42,7 @@ from statproof.kernel import (
     size,
 )
 from statproof.script import Claim, Definition, Experiment, Prose, run_script
-from statref.calibration import coregionalised_covariance, gp_beta_density
+from statref.calibration import coregionalised_covariance, fit_gp_beta, gp_beta_density
 from statref.calibration.gp_beta.link import beta_parameters
 
 # The prior
@@ -75,7 +75,9 @@ S198 = Claim(
     "That kernel is a valid covariance",
     "holds",
     [prior.is_an_inner_product, prior.is_semidefinite],
-    note="The argument holds for any positive numbers in the place of the variances.",
+    note="The first proof makes $K$ a matrix of inner products, and the second shows that any such "
+    "matrix is a covariance. The argument "
+    "holds for any positive numbers in the place of the variances.",
 )
 
 S199 = Claim(
@@ -198,7 +200,8 @@ S202 = Claim(
     "S202",
     "The marginal likelihood averages a product of densities over the prior",
     "holds",
-    [
+    [Definition(fit_gp_beta, "It is the model's definition; the fit climbs a lower bound on it")],
+    illustrations=[
         Proof(
             Integral(w, joint(w)),
             equals(Integral(w, joint(w) / latent(w) * latent(w)), "the product rule"),

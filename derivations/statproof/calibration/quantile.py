@@ -1,4 +1,4 @@
-"""Quantile calibration can always be repaired, and is weaker than distribution calibration."""
+"""Quantile calibration can be repaired by one map, and is weaker than distribution calibration."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,7 +61,7 @@ S186 = Claim(
     ],
     illustrations=[
         Experiment(
-            "The map estimated from nine outcomes covers a tenth at the stated rate",
+            "The map estimated from nine outcomes covers a new one at the stated rate, 0.8",
             covered,
             near=0.8,
             twin=8 / 9,

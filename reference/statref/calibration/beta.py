@@ -13,9 +13,11 @@ from statref import _validation as valid
 from statref._validation import Array
 from statref.calibration._inputs import class_numbers, clipped, unit_scores
 from statref.classification import fit_logistic
-from statref.errors import NoAnswer
+from statref.errors import NoAnswer, NotConverged
 
 __all__ = ["BetaFit", "PlattFit", "beta_map", "fit_beta", "fit_platt"]
+
+TOLERANCE = 1e-6  # of the KKT residual
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,7 @@ def fit_beta(scores: ArrayLike, labels: ArrayLike) -> BetaFit:
 
     Raises:
         NoAnswer: The labels are all alike, or no negative scores higher than a positive.
+        NotConverged: Some do, but only by about a rounding error.
 
     Examples:
         >>> fit = fit_beta([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], [1, 1, 0, 1, 0, 1, 0, 0])
@@ -136,8 +139,13 @@ def fit_beta(scores: ArrayLike, labels: ArrayLike) -> BetaFit:
 
     gradient = features.T @ (expit(features @ best) - labels) / len(labels)
     blocked = np.append(best[:2] == 0, False) & (gradient > 0)
+    if (residual := float(abs(gradient[~blocked]).max())) > TOLERANCE:
+        raise NotConverged(
+            f"the KKT residual is still {residual:.1e}: the scores that keep the labels from "
+            "being separable are too close together to tell apart"
+        )
     a, b, c = best.tolist()
-    return BetaFit(a, b, c, kkt_residual=float(abs(gradient[~blocked]).max()))
+    return BetaFit(a, b, c, residual)
 
 
 def _require_overlap(scores: Array, labels: NDArray[np.int64]) -> None:

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array
 from statref.calibration._inputs import class_numbers, unit_scores
 from statref.calibration.binning import bin_of, fit_binning
-from statref.errors import InvalidInput
 
 __all__ = [
     "ReliabilityCurve",
@@ -145,9 +145,6 @@ def pinball_loss(y: ArrayLike, quantiles: ArrayLike, levels: ArrayLike) -> float
     """
     y, levels = valid.vector("y", y), unit_scores("levels", levels)
     quantiles = valid.samples("quantiles", quantiles, rows=len(y), columns=len(levels))
-    with np.errstate(over="ignore", invalid="ignore"):
+    with refusing_overflow("y and quantiles"):
         residual = y[:, None] - quantiles
-        loss = float(np.mean(np.maximum(levels * residual, (levels - 1) * residual)))
-    if not np.isfinite(loss):
-        raise InvalidInput("y and quantiles are so far apart that the loss overflows")
-    return loss
+        return float(np.mean(np.maximum(levels * residual, (levels - 1) * residual)))

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -39,13 +36,3 @@ def standardised(y: Array, mean: Array, variance: Array) -> Array:
     if abs(t).max() > FARTHEST:
         raise InvalidInput(f"y lies more than {FARTHEST:g} standard deviations from its mean")
     return t
-
-
-@contextmanager
-def instead_of_nan(error: Exception) -> Iterator[None]:
-    """Raise `error` at the first overflow or undefined operation."""
-    try:
-        with np.errstate(over="raise", invalid="raise", divide="raise", under="ignore"):
-            yield
-    except FloatingPointError as cause:
-        raise error from cause

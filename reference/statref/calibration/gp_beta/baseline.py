@@ -61,7 +61,7 @@ def fit_global_beta(y: ArrayLike, mean: ArrayLike, variance: ArrayLike) -> Globa
         (0.34, 0.34)
     """
     y = valid.vector("y", y)
-    tails = link.Tails.at(standardised(y, *gaussians(mean, variance, len(y))))
+    tails = link.tails_at(standardised(y, *gaussians(mean, variance, len(y))))
     if np.ptp(tails.log_lower - tails.log_upper) == 0:
         raise NoAnswer(
             "every y is the same number of standard deviations from its mean, so the likelihood "

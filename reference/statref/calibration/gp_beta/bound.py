@@ -18,9 +18,9 @@ class Noise(NamedTuple):
     eta: Array  # for the inducing values, (S, 3m)
     epsilon: Array  # for what those leave open at each forecast, (S, 3, batch)
 
-    @classmethod
-    def draw(cls, rng: np.random.Generator, n_draws: int, m: int, batch: int) -> Noise:
-        return cls(rng.standard_normal((n_draws, 3 * m)), rng.standard_normal((n_draws, 3, batch)))
+
+def draw_noise(rng: np.random.Generator, n_draws: int, m: int, batch: int) -> Noise:
+    return Noise(rng.standard_normal((n_draws, 3 * m)), rng.standard_normal((n_draws, 3, batch)))
 
 
 def bound_and_gradient(

@@ -64,7 +64,7 @@ class CalibratedForecast:
         middle, step = np.zeros((len(levels), len(self.mean))), np.arcsinh(FARTHEST)
         for _ in range(HALVINGS):
             step /= 2
-            found = self._tail_mass(link.Tails.at(np.sinh(middle)), side)
+            found = self._tail_mass(link.tails_at(np.sinh(middle)), side)
             middle += step * side * np.sign(mass - found)
         return (self.mean + np.sqrt(self.variance) * np.sinh(middle)).T
 
@@ -81,4 +81,4 @@ class CalibratedForecast:
         y, n = np.atleast_1d(valid.array("y", y, axes=[0, 1, 2])), len(self.mean)
         if n != 1 and len(y) not in (1, n):
             raise InvalidInput(f"y has {len(y)} rows, but there are {n} forecasts")
-        return link.Tails.at(standardised(y.T, self.mean, self.variance))
+        return link.tails_at(standardised(y.T, self.mean, self.variance))

@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg import cholesky, solve_triangular
 
 from statref._validation import Array
 from statref.calibration.gp_beta.prior import kernel, kernel_gradient
@@ -46,7 +46,7 @@ class Projection(NamedTuple):
 def project(inducing: Gaussians, forecasts: Gaussians, theta: float) -> Projection:
     """Condition the process at the forecasts on its values at the inducing points."""
     K_uu = kernel(*inducing.against(inducing), theta)
-    L = np.linalg.cholesky(K_uu + JITTER * np.eye(len(K_uu)))
+    L = cholesky(K_uu + JITTER * np.eye(len(K_uu)), lower=True)
     A = solve_triangular(L, kernel(*inducing.against(forecasts), theta), lower=True)
     return Projection(
         L, A, np.sqrt(kernel(*forecasts.against_itself(), theta) - (A**2).sum(axis=0))

@@ -55,7 +55,7 @@ def gp_beta_density(
         np.broadcast_shapes(*shapes)
     except ValueError:
         raise InvalidInput(f"y, mean, variance, a, b and c have clashing shapes {shapes}") from None
-    tails = Tails.at(standardised(y, mean, variance))
+    tails = tails_at(standardised(y, mean, variance))
     return BetaDensity(
         log_density(tails, a, b, c) - np.log(variance) / 2, expit(log_odds(tails, a, b, c))
     )
@@ -69,9 +69,9 @@ class Tails(NamedTuple):
     log_lower_hazard: Array  # log φ(t)/q
     log_upper_hazard: Array  # log φ(t)/(1 − q)
 
-    @classmethod
-    def at(cls, t: Array) -> Tails:
-        return cls(log_ndtr(t), log_ndtr(-t), _log_hazard(t), _log_hazard(-t))
+
+def tails_at(t: Array) -> Tails:
+    return Tails(log_ndtr(t), log_ndtr(-t), _log_hazard(t), _log_hazard(-t))
 
 
 def _log_hazard(t: Array) -> Array:

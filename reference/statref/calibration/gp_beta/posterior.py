@@ -30,7 +30,7 @@ class Parameters(NamedTuple):
 
     @property
     def theta(self) -> float:
-        return np.exp(self.log_theta)[()]
+        return np.float64(np.exp(self.log_theta))
 
     @property
     def gamma(self) -> Array:

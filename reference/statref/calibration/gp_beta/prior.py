@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array
-from statref.calibration.gp_beta._inputs import gaussians, instead_of_nan
-from statref.errors import InvalidInput
+from statref.calibration.gp_beta._inputs import gaussians
 
 
 def embedding_kernel(
@@ -43,7 +43,7 @@ def embedding_kernel(
     other_mean, other_variance = gaussians(other_mean, other_variance, prefix="other_")
     theta = np.float64(valid.positive("bandwidth", bandwidth))
     valid.fits_in_memory("the kernel matrix", len(mean) * len(other_mean))
-    with instead_of_nan(InvalidInput("the means, variances or bandwidth overflow the kernel")):
+    with refusing_overflow("the means, variances and bandwidth"):
         return kernel(mean[:, None] - other_mean, variance[:, None] + other_variance, theta)
 
 
@@ -56,10 +56,8 @@ def kernel(gap: Array, spread: Array, theta: float) -> Array:
 def kernel_gradient(gap: Array, spread: Array, theta: float) -> Array:
     """The derivatives of `kernel` in the gap, the spread and log θ, stacked on a first axis."""
     s = spread + theta**2
-    in_spread = (gap**2 / s - 1) / (2 * s)
-    return kernel(gap, spread, theta) * np.array(
-        [-gap / s, in_spread, 1 + 2 * theta**2 * in_spread]
-    )
+    log_slopes = [-gap / s, (gap**2 / s - 1) / (2 * s), (spread + theta**2 * (gap**2 / s)) / s]
+    return kernel(gap, spread, theta) * np.array(log_slopes)
 
 
 def coregionalised_covariance(
@@ -84,5 +82,5 @@ def coregionalised_covariance(
     B, K = valid.symmetric("B", B), valid.symmetric("K", K)
     valid.choice("stacking", stacking, ("output", "point"))
     valid.fits_in_memory("the covariance", B.size * K.size)
-    with instead_of_nan(InvalidInput("the product of B and K overflows")):
+    with refusing_overflow("B or K"):
         return np.asarray(np.kron(B, K) if stacking == "output" else np.kron(K, B), dtype=float)

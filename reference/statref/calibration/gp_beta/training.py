@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array, Seed
 from statref.calibration.gp_beta import link
-from statref.calibration.gp_beta._inputs import gaussians, instead_of_nan, standardised
+from statref.calibration.gp_beta._inputs import gaussians, standardised
 from statref.calibration.gp_beta.adam import ascend
 from statref.calibration.gp_beta.baseline import GlobalBetaFit, fit_global_beta
-from statref.calibration.gp_beta.bound import Noise, bound_and_gradient
+from statref.calibration.gp_beta.bound import bound_and_gradient, draw_noise
 from statref.calibration.gp_beta.forecast import CalibratedForecast
 from statref.calibration.gp_beta.inducing import Gaussians
 from statref.calibration.gp_beta.posterior import Parameters, latent_values
@@ -30,11 +31,6 @@ class Units:
 
     origin: float
     scale: float
-
-    @classmethod
-    def of(cls, mean: Array, variance: Array) -> Units:
-        origin = np.median(mean)
-        return cls(origin, np.mean(abs(mean - origin)) + np.median(np.sqrt(variance)))
 
     def convert(self, mean: Array, variance: Array) -> Gaussians:
         return Gaussians((mean - self.origin) / self.scale, (np.sqrt(variance) / self.scale) ** 2)
@@ -69,7 +65,7 @@ class GPBetaFit:
         """
         mean, variance = gaussians(mean, variance)
         valid.fits_in_memory("the maps of these forecasts", self._noise.size * len(mean))
-        with instead_of_nan(InvalidInput("mean or variance overflows in the units of the fit")):
+        with refusing_overflow("mean or variance"):
             w = latent_values(self._parameters, self._units.convert(mean, variance), self._noise)
             a, b, c = link.beta_parameters(w, self.gamma, self.delta)
         return CalibratedForecast(mean, variance, a, b, c)
@@ -134,28 +130,36 @@ def fit_gp_beta(
             f"callback must be a function of the step and the bound, not {callback!r}"
         )
 
-    with instead_of_nan(InvalidInput("mean or variance spans too wide a range to be rescaled")):
-        units = Units.of(mean, variance)
+    with refusing_overflow("mean or variance"):
+        units = _units_of(mean, variance)
         forecasts = units.convert(mean, variance)
         start = _start(forecasts, m, fit_global_beta(y, mean, variance))
-    tails = link.Tails.at(standardised(y, mean, variance))
+    tails = link.tails_at(standardised(y, mean, variance))
     log_jacobian = -np.log(variance).sum() / 2  # from the density of t to that of y
 
     def objective(p: Parameters) -> tuple[float, Parameters]:
         rows = rng.choice(n, batch_size, replace=False)
         batch = Gaussians(*(x[rows] for x in forecasts)), link.Tails(*(x[rows] for x in tails))
-        return bound_and_gradient(p, *batch, n, Noise.draw(rng, n_draws, m, batch_size))
+        return bound_and_gradient(p, *batch, n, draw_noise(rng, n_draws, m, batch_size))
 
     bounds, ascent = [], ascend(objective, start, n_steps, learning_rate)
     for step in range(1, n_steps + 1):
-        with instead_of_nan(NotConverged(f"step {step} overflowed; try a lower learning_rate")):
-            bound, p = next(ascent)
+        try:
+            with refusing_overflow("the parameters"):
+                bound, p = next(ascent)
+        except InvalidInput:
+            raise NotConverged(f"step {step} overflowed; try a lower learning_rate") from None
         bounds.append(float(bound + log_jacobian))
         if callback is not None:
             callback(step, bounds[-1])
 
     theta, B = float(p.theta * units.scale), p.mixing @ p.mixing.T
     return GPBetaFit(theta, B, p.gamma, p.delta, np.array(bounds), p, units, _balanced_noise(rng))
+
+
+def _units_of(mean: Array, variance: Array) -> Units:
+    origin = np.median(mean)
+    return Units(origin, np.mean(abs(mean - origin)) + np.median(np.sqrt(variance)))
 
 
 def _start(forecasts: Gaussians, m: int, overall: GlobalBetaFit) -> Parameters:
