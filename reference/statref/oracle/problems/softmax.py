@@ -17,6 +17,7 @@ from statref.oracle.problems import _classes as data
 from statref.oracle.problems._likelihoods import other_penalties, penalised_families
 from statref.oracle.problems._scores import Scores, against, fit_scores, summing_to_zero
 from statref.oracle.truth import Condition, Truth, Values, near, one_of_many
+from statref.oracle.truths.cones import independent_columns
 from statref.oracle.truths.logit import probabilities
 
 
@@ -25,7 +26,8 @@ def truth(X: Array, y: Array, X_new: Array, penalty: float) -> Truth:
     new = exact.rational(X_new)
     coef, intercept = scores.coef_target(), scores.intercept_target()
     predicted = near(probabilities(scores.at(new)), 1, condition=scores.condition)
-    settled = not ((new - scores.mean) @ scores.null != 0).any()
+    reach = (new - scores.mean) @ scores.null  # how far each new row is out of the data's span
+    settled = (reach == 0).all(axis=1)
 
     def conditions(answer: Values) -> Iterator[Condition]:
         # Adding one function to every score changes nothing, so each table is centred first.
@@ -35,17 +37,22 @@ def truth(X: Array, y: Array, X_new: Array, penalty: float) -> Truth:
         if "intercept" in answer and not scores.intercept_is_free:
             yield Condition("(intercept - its mean)", tables["intercept"], intercept)
         yield from scores.agree(tables)
-        if "probabilities" in answer and not settled:
-            if "coef" not in answer:
+        if "probabilities" in answer and not settled.all():
+            got = answer["probabilities"]
+            if "coef" in answer:
+                nearest = probabilities(replace(scores, coef=tables["coef"]).at(new))
+            elif len(independent_columns(reach[~settled].T)) == (~settled).sum():
+                anything = np.maximum(got, 1e-300)  # each of these rows can take any distribution
+                anything /= anything.sum(axis=1, keepdims=True)
+                nearest = np.where(settled[:, None], predicted.value, anything)
+            else:
                 raise exact.Undecided("the optima differ at X_new, so coef is needed as well")
-            own = replace(scores, coef=tables["coef"])
-            target = near(probabilities(own.at(new)), 1, condition=scores.condition)
-            yield Condition("probabilities", answer["probabilities"], target)
+            yield Condition("probabilities", got, near(nearest, 1, condition=scores.condition))
 
     outputs = {
         "coef": coef if penalty else one_of_many(coef),
         "intercept": one_of_many(intercept),
-        "probabilities": predicted if settled else one_of_many(predicted),
+        "probabilities": predicted if settled.all() else one_of_many(predicted),
     }
     return Truth(outputs, conditions)
 
