@@ -70,12 +70,16 @@ def _float(value: Any) -> float:
 
 def floats(values: Exact) -> Array:
     """The nearest floats to rationals, or to the midpoints of balls."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return values.astype(float)
     with np.errstate(all="ignore"):
         return np.asarray(np.frompyfunc(_float, 1, 1)(np.asarray(values, object)), dtype=float)
 
 
 def radii(values: Exact) -> Array:
     """The radius of each ball; zero for any other number."""
+    if isinstance(values, np.ndarray) and values.dtype != object:
+        return np.zeros(values.shape)
     return floats(np.frompyfunc(lambda v: v.rad() if isinstance(v, arb) else 0, 1, 1)(values))
 
 

@@ -28,7 +28,7 @@ def _line(w: Array, intercept: str) -> Values:
     "sklearn",
     "LinearRegression",
     remark="A documented default: `tol=1e-6` is the cut-off for small singular values, and is "
-    "left as it is here. With `tol=1e-15` nothing is dropped.",
+    "left as it is here. With `tol=1e-15` no answer is wrong.",
 )
 def sklearn_least_squares(X: Array, y: Array, intercept: str) -> Values:
     from sklearn.linear_model import LinearRegression

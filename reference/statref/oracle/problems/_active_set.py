@@ -23,7 +23,7 @@ def minimiser(gram: Exact, moments: Exact, threshold: Exact) -> Exact:
     """
     w = 0 * moments
     while True:
-        pull = moments - gram @ w
+        pull = moments - exact.product(gram, w)
         entering = np.argmax(abs(pull))
         if abs(pull[entering]) <= threshold:
             return w

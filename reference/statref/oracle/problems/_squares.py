@@ -57,7 +57,7 @@ class Design:
 
     def misfit(self, w: Exact) -> Exact:
         """The sum of squared errors of w, with its best intercept if that is free."""
-        return self.total - 2 * self.moments @ w + w @ self.gram @ w
+        return self.total + w @ (exact.product(self.gram, w) - 2 * self.moments)
 
     def weights(self, w: Exact, rank: int, penalty: float = 0.0) -> Target:
         """The target for w. Even where no intercept absorbs an offset, it excuses nothing."""
@@ -109,7 +109,7 @@ class Design:
         """All minimisers have the same fitted values."""
         if "coef" in answer:
             change = exact.rational(answer["coef"]) - w
-            distance = np.sqrt(exact.balls(change @ self.gram @ change))
+            distance = np.sqrt(exact.balls(change @ exact.product(self.gram, change)))
             terms = 0.0 if self.free else lengths(self.data[:, :-1]) @ weights.scale
             target = near(0, self.spread, condition=weights.condition, magnitude=terms)
             yield Condition("the distance from the optimal fitted values", distance, target)
