@@ -8,7 +8,7 @@ import numpy as np
 
 from statref._numerics import centre
 from statref._validation import Array
-from statref.classification._linear import Codes, finite
+from statref.classification._linear import Codes
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Groups:
     def means_about_centre(self) -> Array:
         """Each class's mean less the mean of all the samples."""
         means = (self.anchors - self.anchors[0]) + self.offsets
-        return finite("the differences between rows", means - np.average(means, 0, self.counts))
+        return means - np.average(means, 0, self.counts)
 
 
 def group(X: Array, codes: Codes) -> Groups:
@@ -33,5 +33,5 @@ def group(X: Array, codes: Codes) -> Groups:
         offset, rest = centre(members - members[0])
         anchors.append(members[0].copy())
         offsets.append(offset)
-        residuals.append(finite("the differences between rows", rest))
+        residuals.append(rest)
     return Groups(1.0 * np.bincount(codes), np.array(anchors), np.array(offsets), residuals)

@@ -18,6 +18,7 @@ from scipy.linalg import cho_factor, cho_solve
 from statref.classification._gram import Factored, Numbers, Stored
 from statref.errors import InvalidInput, NotConverged
 
+INDEFINITE = "kernel is not positive semidefinite on X"
 PATIENCE = 10  # rounds in a row that may fail to raise the objective
 
 
@@ -28,7 +29,8 @@ class Ascent:
     """
 
     def __init__(self, K: Stored | Factored, y: Numbers, weight: Any, epsilon: Any) -> None:
-        self.K, self.diagonal, self.epsilon = K, K.diagonal(), epsilon
+        self.K, self.diagonal, self.weight, self.epsilon = K, K.diagonal(), weight, epsilon
+        self.largest = abs(self.diagonal).max()
         self.low, self.high = np.minimum(y * weight, 0 * weight), np.maximum(y * weight, 0 * weight)
         # Since Σa = 0 the targets may be shifted. Zeros for the larger class let its slopes
         # keep their digits when Ka is tiny.
@@ -46,7 +48,7 @@ class Ascent:
 
     def noise(self) -> Any:
         """How far rounding may have moved a slope."""
-        return 8 * self.epsilon * self.diagonal.max() * abs(self.a).sum()
+        return 8 * self.epsilon * self.largest * abs(self.a).sum()
 
     def violation(self) -> Any:
         """How far the optimality conditions are from holding."""
@@ -82,7 +84,9 @@ class Ascent:
             return False
         row = self.K.row(i)
         curvatures = (self.diagonal + self.diagonal[i]) / 2 - row
-        strides = gains / np.maximum(curvatures, self.epsilon * gains.max() / self.high.max())
+        if curvatures.min() < -self.largest / 10**6:
+            raise InvalidInput(INDEFINITE)
+        strides = gains / np.maximum(curvatures, self.epsilon * gains.max() / self.weight)
         j = (gains * strides).argmax()
         rise, fall = self.high[i] - a[i], a[j] - self.low[j]
         stride = min(strides[j], rise, fall)
@@ -99,7 +103,8 @@ class Ascent:
         while len(free) > 1 and (step := self._newton_step(K, slopes)).any():
             bounds = np.where(step > 0, self.high[free], self.low[free])
             moving = np.flatnonzero(step)
-            shares = (bounds - self.a[free])[moving] / step[moving]
+            with np.errstate(over="ignore"):
+                shares = (bounds - self.a[free])[moving] / step[moving]
             step = step * min(shares.min(), 1)
             self.a[free] = np.clip(self.a[free] + step, self.low[free], self.high[free])
             if shares.min() > 1:
@@ -117,7 +122,7 @@ class Ascent:
         if not gains.any():
             return 0 * slopes
         # A flat direction gets a trace of curvature, so the step runs along it to a bound.
-        scale = abs(K).max() + abs(gains).max() / self.high.max()
+        scale = abs(K).max() + abs(gains).max() / self.weight
         step = _solve(curvature, gains, 4 * self.epsilon * scale, most=scale / 10**6)
         return np.append(-step.sum(), step)
 
@@ -132,7 +137,7 @@ def _solve(H: Numbers, right: Numbers, damping: Any, most: Any) -> Numbers:
             return cho_solve(cho_factor(damped, check_finite=False), right)
         except np.linalg.LinAlgError:
             damping *= 16
-    raise InvalidInput("kernel is not positive semidefinite on X")
+    raise InvalidInput(INDEFINITE)
 
 
 def _eliminate(H: Numbers, right: Numbers) -> Numbers:

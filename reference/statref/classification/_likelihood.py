@@ -9,8 +9,9 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from statref import _validation as valid
+from statref._numerics import refusing_overflow
 from statref._validation import Array
-from statref.classification._linear import Codes, finite
+from statref.classification._linear import Codes
 from statref.classification._newton import Objective, minimise
 from statref.classification._span import column_sizes, is_well_conditioned, row_space
 from statref.errors import NoAnswer, NotConverged
@@ -30,40 +31,40 @@ class Maximum:
     iterations: int
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def maximise_likelihood(X: Array, codes: Codes, penalty: float, max_iterations: int) -> Maximum:
     """Minimise the softmax model's negative log likelihood plus `penalty` times ‖W‖²."""
     max_iterations = valid.integer("max_iterations", max_iterations, least=1)
-    n, K = len(X), int(codes.max()) + 1
-    valid.fits_in_memory("the Hessian for X and y", (K * min(n, X.shape[1] + 1)) ** 2)
-    anchor = X[np.argpartition(X.sum(axis=1), n // 2)[n // 2]]  # a typical row, not an outlier
-    shifted = finite("the differences between rows", X - anchor)
-    independent = n > X.shape[1] and is_well_conditioned(shifted.T @ shifted, 1e-6)
-    basis = None if independent else row_space(shifted)
-    features = shifted if basis is None else shifted @ basis
-    units = np.maximum(column_sizes(features), np.sqrt(penalty))
+    with refusing_overflow("X"):
+        n, K = len(X), int(codes.max()) + 1
+        valid.fits_in_memory("the Hessian for X and y", (K * min(n, X.shape[1] + 1)) ** 2)
+        anchor = X[np.argpartition(X.sum(axis=1), n // 2)[n // 2]]  # a typical row, not an outlier
+        shifted = X - anchor
+        independent = n > X.shape[1] and is_well_conditioned(shifted.T @ shifted, 1e-6)
+        basis = None if independent else row_space(shifted)
+        features = shifted if basis is None else shifted @ basis
+        units = np.maximum(column_sizes(features), np.sqrt(penalty))
 
-    Z = np.ones((len(units) + 1, n))
-    np.divide(features.T, units[:, None], out=Z[:-1])
-    own = 1.0 * (np.arange(K)[:, None] == codes)
-    objective = Objective(Z, own, np.append((np.sqrt(penalty) / units) ** 2, 0))
-    descent = minimise(objective, max_iterations)
-    in_doubt = penalty == 0 and not descent.curved
-    if in_doubt and (objective.is_unbounded(descent.point) or _is_separable(Z, codes, K)):
-        raise NoAnswer(
-            "no maximum exists: X separates the classes of y, perhaps with points on the boundary, "
-            "so the likelihood keeps rising as the weights grow; give a positive penalty"
-        )
-    if not descent.converged:
-        raise NotConverged(
-            f"Newton's method had not settled after max_iterations = {max_iterations} steps: "
-            f"the gradient is {descent.gradient_norm:.3g}"
-        )
-    W = descent.point.W
-    coef = finite("the weights", W[:, :-1] / units)
-    coef = coef if basis is None else coef @ basis.T
-    evidence = descent.point.objective, descent.gradient_norm, descent.iterations
-    return Maximum(coef, anchor.copy(), W[:, -1], *evidence)
+        Z = np.ones((len(units) + 1, n))
+        np.divide(features.T, units[:, None], out=Z[:-1])
+        own = 1.0 * (np.arange(K)[:, None] == codes)
+        objective = Objective(Z, own, np.append((np.sqrt(penalty) / units) ** 2, 0))
+        descent = minimise(objective, max_iterations)
+        in_doubt = penalty == 0 and not descent.curved
+        if in_doubt and (objective.is_unbounded(descent.point) or _is_separable(Z, codes, K)):
+            raise NoAnswer(
+                "no maximum exists: X separates the classes of y, with or without points on the "
+                "boundary, so the likelihood rises for ever; give a positive penalty"
+            )
+        if not descent.converged:
+            raise NotConverged(
+                f"Newton's method had not settled after max_iterations = {max_iterations} steps: "
+                f"the gradient is {descent.gradient_norm:.3g}"
+            )
+        W = descent.point.W
+        coef = W[:, :-1] / units
+        coef = coef if basis is None else coef @ basis.T
+        evidence = descent.point.objective, descent.gradient_norm, descent.iterations
+        return Maximum(coef, anchor.copy(), W[:, -1], *evidence)
 
 
 def _is_separable(Z: Array, codes: Codes, K: int) -> bool:

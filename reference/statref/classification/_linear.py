@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput
 
@@ -24,13 +25,6 @@ def labelled(X: ArrayLike, y: ArrayLike, *, binary: bool = False) -> tuple[Array
         wanted = "exactly" if binary else "at least"
         raise InvalidInput(f"y must hold {wanted} two classes, but holds {len(classes)}")
     return X, classes, codes
-
-
-def finite(what: str, values: Array) -> Array:
-    """Refuse a result that overflowed."""
-    if not np.isfinite(values).all():
-        raise InvalidInput(f"X is too extreme for float64: {what} overflow")
-    return values
 
 
 def decide(classes: Labels, scores: Array) -> Labels:
@@ -65,11 +59,11 @@ class LinearClassifier:
         """$w_0$: a number, or of shape (K,)."""
         return self.anchor_score - self.coef @ self.anchor
 
-    @np.errstate(over="ignore", invalid="ignore")
     def scores(self, X: ArrayLike) -> Array:
         """The scores at each row of `X`, of shape (m,) or (m, K)."""
         X = valid.samples("X", X, columns=len(self.anchor))
-        return finite("the scores", (X - self.anchor) @ self.coef.T + self.anchor_score)
+        with refusing_overflow("X"):
+            return finite((X - self.anchor) @ self.coef.T + self.anchor_score)
 
     def predict(self, X: ArrayLike) -> Labels:
         """The label of each row of `X`. A tie goes to the first class."""

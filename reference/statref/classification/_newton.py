@@ -108,9 +108,9 @@ def minimise(objective: Objective, max_iterations: int) -> Descent:
     gradient = objective.gradient(point)
     while not (converged or iterations == max_iterations or objective.is_unbounded(point)):
         step, hessian = _newton_step(objective.hessian(point), gradient)
-        last, point = point, _backtrack(objective, point, step, gradient)
+        last, (point, whole) = point, _backtrack(objective, point, step, gradient)
         gradient, iterations = objective.gradient(point), iterations + 1
-        if (abs(point.scores - last.scores) <= SETTLED * (1 + abs(last.scores))).all():
+        if whole and (abs(point.scores - last.scores) <= SETTLED * (1 + abs(last.scores))).all():
             converged, curved = True, is_well_conditioned(hessian, 1e-10)
         elif point.objective >= last.objective * (1 - EPSILON):
             converged = objective.is_level(point, gradient)
@@ -138,13 +138,17 @@ def _solve_damped(H: Array, right: Array, damping: float = 4 * EPSILON) -> Array
         return _solve_damped(H, right, 16 * damping)
 
 
-def _backtrack(objective: Objective, point: Point, step: Array, gradient: Array) -> Point:
-    """Halve the step until it wins a fair share of the descent that it promises, or is safe."""
+def _backtrack(
+    objective: Objective, point: Point, step: Array, gradient: Array
+) -> tuple[Point, bool]:
+    """Halve the step until it wins a fair share of the descent that it promises, or is safe.
+
+    Returns where it led, and whether it was taken whole.
+    """
+    share, level = 1.0, point.objective * (1 + 16 * EPSILON)
     while True:
-        trial = objective.at(point.W + step)
-        promised = np.vdot(gradient, step)
-        if trial.objective <= point.objective + promised / 4:
-            return trial
-        if abs(trial.scores - point.scores).max() <= SAFE_MOVE:
-            return trial
-        step = step / 2
+        trial = objective.at(point.W + share * step)
+        fair = trial.objective <= level + share * np.vdot(gradient, step) / 4
+        if fair or abs(trial.scores - point.scores).max() <= SAFE_MOVE:
+            return trial, share == 1
+        share /= 2

@@ -25,7 +25,7 @@ def rounding(X: Array) -> float:
 def is_well_conditioned(gram: Array, least: float) -> bool:
     """Whether the eigenvalues exceed `least` once the diagonal is scaled to ones."""
     lengths = np.sqrt(np.diag(gram))
-    if not (np.isfinite(gram).all() and (lengths > 1e-140).all()):
+    if (lengths < 1e-140).any():  # their squares have lost digits to underflow
         return False
     return bool(np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] > least)
 

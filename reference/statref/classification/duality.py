@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput
-from statref.gaussian._algebra import finite, quietly
 
 __all__ = ["KKTResiduals", "QuadraticProgramme", "quadratic_programme"]
 
@@ -56,20 +56,19 @@ class QuadraticProgramme:
     A: Array
     b: Array
 
-    @quietly
     def objective(self, x: ArrayLike) -> float:
         r"""$f_0(x) = \frac12 x^\top Px + q^\top x$."""
         x = valid.vector("x", x, len(self.q))
-        return float(finite("the objective at x", x @ self.P @ x / 2 + self.q @ x))
+        with refusing_overflow("the problem"):
+            return float(finite(x @ self.P @ x / 2 + self.q @ x))
 
-    @quietly
     def lagrangian(self, x: ArrayLike, lam: ArrayLike = (), nu: ArrayLike = ()) -> float:
         r"""$L(x, \lambda, \nu) = f_0(x) + \lambda^\top(Gx - h) + \nu^\top(Ax - b)$ (S124)."""
         x, (lam, nu) = valid.vector("x", x, len(self.q)), self._multipliers(lam, nu)
-        prices = lam @ (self.G @ x - self.h) + nu @ (self.A @ x - self.b)
-        return float(finite("the Lagrangian", self.objective(x) + prices))
+        with refusing_overflow("the problem"):
+            prices = lam @ (self.G @ x - self.h) + nu @ (self.A @ x - self.b)
+            return float(finite(self.objective(x) + prices))
 
-    @quietly
     def dual_function(self, lam: ArrayLike = (), nu: ArrayLike = ()) -> float:
         r"""$l(\lambda, \nu) = \inf_x L(x, \lambda, \nu)$, a lower bound if $\lambda \ge 0$ (S124).
 
@@ -77,15 +76,16 @@ class QuadraticProgramme:
         $-\frac12 c^\top P^\dagger c - h^\top\lambda - b^\top\nu$. But if $c$ has more than a
         rounding error along a direction in which $P$ is flat, it is $-\infty$.
         """
-        lam, nu = self._multipliers(lam, nu)
-        slope = self.q + lam @ self.G + nu @ self.A
-        terms = abs(self.q) + abs(lam) @ abs(self.G) + abs(nu) @ abs(self.A)
-        curvatures, axes, units = _spectrum(self.P)
-        along, flat = (slope / units) @ axes, curvatures <= ROUNDING * len(slope)
-        if (abs(along) > ROUNDING * len(slope) * (terms / units) @ (axes != 0))[flat].any():
-            return -np.inf
-        fall = (along[~flat] ** 2 / curvatures[~flat]).sum() / 2
-        return float(finite("the dual function", -fall - lam @ self.h - nu @ self.b))
+        with refusing_overflow("the problem"):
+            lam, nu = self._multipliers(lam, nu)
+            slope = self.q + lam @ self.G + nu @ self.A
+            terms = abs(self.q) + abs(lam) @ abs(self.G) + abs(nu) @ abs(self.A)
+            curvatures, axes, units = _spectrum(self.P)
+            along, flat = (slope / units) @ axes, curvatures <= ROUNDING * len(slope)
+            if (abs(along) > ROUNDING * len(slope) * (terms / units) @ (axes != 0))[flat].any():
+                return -np.inf
+            fall = (along[~flat] ** 2 / curvatures[~flat]).sum() / 2
+            return float(finite(-fall - lam @ self.h - nu @ self.b))
 
     def duality_gap(self, x: ArrayLike, lam: ArrayLike = (), nu: ArrayLike = ()) -> float:
         r"""$f_0(x) - l(\lambda, \nu)$, which is at least how far $f_0(x)$ is above the optimum.
@@ -97,13 +97,13 @@ class QuadraticProgramme:
             raise InvalidInput("lam must not be negative, or the dual function is no lower bound")
         return self.objective(x) - self.dual_function(lam, nu)
 
-    @quietly
     def kkt_residuals(self, x: ArrayLike, lam: ArrayLike = (), nu: ArrayLike = ()) -> KKTResiduals:
         """How far the point and its multipliers are from meeting each KKT condition (S129)."""
         x, (lam, nu) = valid.vector("x", x, len(self.q)), self._multipliers(lam, nu)
-        gradient, excess = self.P @ x + self.q + lam @ self.G + nu @ self.A, self.G @ x - self.h
-        violations = abs(gradient), excess, abs(self.A @ x - self.b), -lam, abs(lam * excess)
-        return KKTResiduals(*(float(finite("a residual", v).max(initial=0)) for v in violations))
+        with refusing_overflow("the problem"):
+            gradient, excess = self.P @ x + self.q + lam @ self.G + nu @ self.A, self.G @ x - self.h
+            violations = abs(gradient), excess, abs(self.A @ x - self.b), -lam, abs(lam * excess)
+            return KKTResiduals(*(float(finite(v).max(initial=0)) for v in violations))
 
     def _multipliers(self, lam: ArrayLike, nu: ArrayLike) -> tuple[Array, Array]:
         return _entries("lam", lam, len(self.h)), _entries("nu", nu, len(self.b))

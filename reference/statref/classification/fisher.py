@@ -9,9 +9,10 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.classification._classes import group
-from statref.classification._linear import Labels, finite, labelled
+from statref.classification._linear import Labels, labelled
 from statref.classification._span import column_sizes, row_space
 from statref.errors import InvalidInput, SingularCovariance
 
@@ -34,14 +35,13 @@ class FisherFit:
     directions: Array
     ratios: Array
 
-    @np.errstate(over="ignore", invalid="ignore")
     def project(self, X: ArrayLike) -> Array:
         r"""The embedding $w^\top x$ of each row of `X` along each direction, of shape (m, r)."""
         X = valid.samples("X", X, columns=self.directions.shape[1])
-        return finite("the projections", X @ self.directions.T)
+        with refusing_overflow("X"):
+            return finite(X @ self.directions.T)
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def fisher_ratio(X: ArrayLike, y: ArrayLike, direction: ArrayLike) -> float:
     r"""$\sum_k n_k(\hat\mu_k - \hat\mu)^2 \big/ \sum_i (w^\top x_i - \hat\mu_{y_i})^2$ (S096).
 
@@ -57,19 +57,19 @@ def fisher_ratio(X: ArrayLike, y: ArrayLike, direction: ArrayLike) -> float:
         4.0
     """
     X, _, codes = labelled(X, y)
-    w, groups = valid.vector("direction", direction, X.shape[1]), group(X, codes)
-    if not w.any():
-        raise InvalidInput("direction must not be zero")
-    w = w / abs(w).max()
-    within, between = np.vstack(groups.residuals) @ w, groups.means_about_centre() @ w
-    if not within.any():
-        raise SingularCovariance("no class of y varies along direction, so there is no ratio")
-    unit = abs(within).max()
-    ratio = groups.counts @ (between / unit) ** 2 / ((within / unit) ** 2).sum()
-    return float(finite("the scatters", ratio))
+    with refusing_overflow("X"):
+        w, groups = valid.vector("direction", direction, X.shape[1]), group(X, codes)
+        if not w.any():
+            raise InvalidInput("direction must not be zero")
+        w = w / abs(w).max()
+        within, between = np.vstack(groups.residuals) @ w, groups.means_about_centre() @ w
+        if not within.any():
+            raise SingularCovariance("no class of y varies along direction, so there is no ratio")
+        unit = abs(within).max()
+        ratio = groups.counts @ (between / unit) ** 2 / ((within / unit) ** 2).sum()
+        return float(finite(ratio))
 
 
-@np.errstate(over="ignore", invalid="ignore")
 def fit_fisher(X: ArrayLike, y: ArrayLike) -> FisherFit:
     r"""Maximise $w^\top S_b\,w \,/\, w^\top S_w\,w$, the ratio of the two scatters (S096).
 
@@ -91,19 +91,20 @@ def fit_fisher(X: ArrayLike, y: ArrayLike) -> FisherFit:
         (array([[-0.7071,  0.7071]]), array([3.125]))
     """
     X, classes, codes = labelled(X, y)
-    groups = group(X, codes)
-    residuals, means = np.vstack(groups.residuals), groups.means_about_centre()
-    V = row_space(residuals)
-    if V.shape[1] < max(row_space(X - X[0]).shape[1], 1):
-        raise SingularCovariance(
-            "Fisher's ratio has no maximum: there is a direction in which no class of y varies, "
-            "and either the classes differ along it or X varies in no other"
-        )
-    R = np.linalg.qr(residuals @ V, mode="r")
-    B = np.sqrt(groups.counts)[:, None] * means @ V
-    whitened = finite("the ratios", solve_triangular(R, B.T, trans="T"))
-    axes, roots, _ = np.linalg.svd(whitened, full_matrices=False)
-    W = V @ finite("the weights", solve_triangular(R, axes[:, : len(classes) - 1]))
-    W /= column_sizes(W) * np.where((means[-1] - means[0]) @ W < 0, -1, 1)
-    ratios = finite("the ratios", roots[: len(classes) - 1] ** 2)
-    return FisherFit(classes, (W / np.linalg.norm(W, axis=0)).T, ratios)
+    with refusing_overflow("X"):
+        groups = group(X, codes)
+        residuals, means = np.vstack(groups.residuals), groups.means_about_centre()
+        V = row_space(residuals)
+        if V.shape[1] < max(row_space(X - X[0]).shape[1], 1):
+            raise SingularCovariance(
+                "Fisher's ratio has no maximum: in some direction no class of y varies, "
+                "and either the classes differ along it or X varies in no other"
+            )
+        R = np.linalg.qr(residuals @ V, mode="r")
+        B = np.sqrt(groups.counts)[:, None] * means @ V
+        whitened = finite(solve_triangular(R, B.T, trans="T"))
+        axes, roots, _ = np.linalg.svd(whitened, full_matrices=False)
+        W = V @ finite(solve_triangular(R, axes[:, : len(classes) - 1]))
+        W /= column_sizes(W) * np.where((means[-1] - means[0]) @ W < 0, -1, 1)
+        ratios = finite(roots[: len(classes) - 1] ** 2)
+        return FisherFit(classes, (W / np.linalg.norm(W, axis=0)).T, ratios)

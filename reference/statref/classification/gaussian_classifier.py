@@ -11,12 +11,13 @@ from scipy.linalg import cho_solve
 from scipy.special import softmax
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array, Seed
 from statref.classification._classes import group
-from statref.classification._linear import Labels, decide, finite, labelled
+from statref.classification._linear import Labels, decide, labelled
 from statref.classification._span import column_sizes, is_well_conditioned, rounding
 from statref.errors import SingularCovariance
-from statref.gaussian._algebra import forward, quietly
+from statref.gaussian._algebra import forward
 
 __all__ = ["GaussianClassifier", "LDAFit", "fit_lda", "fit_qda"]
 
@@ -45,20 +46,20 @@ class GaussianClassifier:
         return self.anchors + self.offsets
 
     @property
-    @quietly
     def covariances(self) -> Array:
         r"""$\Sigma_k$, of shape (K, d, d)."""
-        return finite("the covariances", self.roots @ self.roots.swapaxes(1, 2))
+        with refusing_overflow("X"):
+            return finite(self.roots @ self.roots.swapaxes(1, 2))
 
-    @quietly
     def log_joint(self, X: ArrayLike) -> Array:
         r"""$\log p(x, y = k)$ for each row of `X` and each class, of shape (m, K)."""
-        d = self.anchors.shape[1]
-        X = valid.samples("X", X, columns=d)
-        squares = [(self._whiten(X, k) ** 2).sum(axis=0) for k in range(len(self.classes))]
-        volumes = np.log(self.roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
-        peaks = np.log(self.priors) - volumes - d / 2 * np.log(2 * np.pi)
-        return finite("the distances to the means", peaks - np.transpose(squares) / 2)
+        with refusing_overflow("X"):
+            d = self.anchors.shape[1]
+            X = valid.samples("X", X, columns=d)
+            squares = [(self._whiten(X, k) ** 2).sum(axis=0) for k in range(len(self.classes))]
+            volumes = np.log(self.roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
+            peaks = np.log(self.priors) - volumes - d / 2 * np.log(2 * np.pi)
+            return finite(peaks - np.transpose(squares) / 2)
 
     def probabilities(self, X: ArrayLike) -> Array:
         """The probability of each class at each row of `X`, of shape (m, K) (S103)."""
@@ -97,27 +98,29 @@ class LDAFit(GaussianClassifier):
     @property
     def covariance(self) -> Array:
         r"""$\Sigma$, of shape (d, d)."""
-        return finite("the covariances", self.roots[0] @ self.roots[0].T)
+        with refusing_overflow("X"):
+            return finite(self.roots[0] @ self.roots[0].T)
 
     @property
     def coef(self) -> Array:
         r"""$w_k = \Sigma^{-1}\mu_k$, of shape (K, d)."""
-        return finite("the weights", cho_solve((self.roots[0], True), self.means.T).T)
+        with refusing_overflow("X"):
+            return finite(cho_solve((self.roots[0], True), self.means.T).T)
 
     @property
     def intercept(self) -> Array:
         r"""$w_{k0} = \log\pi_k - \frac12\mu_k^\top\Sigma^{-1}\mu_k$, of shape (K,)."""
         return np.log(self.priors) - (self.coef * self.means).sum(axis=1) / 2
 
-    @quietly
     def _scores(self, X: ArrayLike) -> Array:
         """The linear scores, with the origin moved to the best class's mean to spare digits."""
         X = valid.samples("X", X, columns=self.anchors.shape[1])
-        scores = self._scores_from(0, X)
-        best = scores.argmax(axis=1)
-        for k in np.setdiff1d(best, 0):
-            scores[best == k] = self._scores_from(k, X[best == k])
-        return finite("the scores", scores)
+        with refusing_overflow("X"):
+            scores = self._scores_from(0, X)
+            best = scores.argmax(axis=1)
+            for k in np.setdiff1d(best, 0):
+                scores[best == k] = self._scores_from(k, X[best == k])
+            return finite(scores)
 
     def _scores_from(self, k: int, X: Array) -> Array:
         means = (self.anchors - self.anchors[k]) + (self.offsets - self.offsets[k])
@@ -125,7 +128,6 @@ class LDAFit(GaussianClassifier):
         return self._whiten(X, k).T @ M - (M**2).sum(axis=0) / 2 + np.log(self.priors)
 
 
-@quietly
 def fit_lda(X: ArrayLike, y: ArrayLike, *, divisor: Literal["mle", "unbiased"] = "mle") -> LDAFit:
     r"""Fit Gaussian classes that share a covariance, by maximum likelihood (S099 to S102).
 
@@ -147,13 +149,13 @@ def fit_lda(X: ArrayLike, y: ArrayLike, *, divisor: Literal["mle", "unbiased"] =
     """
     X, classes, codes = labelled(X, y)
     unbiased = valid.choice("divisor", divisor, ("mle", "unbiased")) == "unbiased"
-    groups, (n, d), K = group(X, codes), X.shape, len(classes)
-    root = _scatter_root(np.vstack(groups.residuals), n - K, "the pooled covariance")
-    roots = np.broadcast_to(root / np.sqrt(n - K if unbiased else n), (K, d, d))
-    return LDAFit(classes, groups.counts / n, groups.anchors, groups.offsets, roots)
+    with refusing_overflow("X"):
+        groups, (n, d), K = group(X, codes), X.shape, len(classes)
+        root = _scatter_root(np.vstack(groups.residuals), n - K, "the pooled covariance")
+        roots = np.broadcast_to(root / np.sqrt(n - K if unbiased else n), (K, d, d))
+        return LDAFit(classes, groups.counts / n, groups.anchors, groups.offsets, roots)
 
 
-@quietly
 def fit_qda(
     X: ArrayLike, y: ArrayLike, *, divisor: Literal["mle", "unbiased"] = "mle"
 ) -> GaussianClassifier:
@@ -177,14 +179,15 @@ def fit_qda(
     """
     X, classes, codes = labelled(X, y)
     unbiased = valid.choice("divisor", divisor, ("mle", "unbiased")) == "unbiased"
-    groups = group(X, codes)
-    roots = [
-        _scatter_root(rest, len(rest) - 1, f"the covariance of class {label!r}")
-        / np.sqrt(len(rest) - 1 if unbiased else len(rest))
-        for label, rest in zip(classes.tolist(), groups.residuals, strict=True)
-    ]
-    priors = groups.counts / len(X)
-    return GaussianClassifier(classes, priors, groups.anchors, groups.offsets, np.array(roots))
+    with refusing_overflow("X"):
+        groups = group(X, codes)
+        roots = [
+            _scatter_root(rest, len(rest) - 1, f"the covariance of class {label!r}")
+            / np.sqrt(len(rest) - 1 if unbiased else len(rest))
+            for label, rest in zip(classes.tolist(), groups.residuals, strict=True)
+        ]
+        priors = groups.counts / len(X)
+        return GaussianClassifier(classes, priors, groups.anchors, groups.offsets, np.array(roots))
 
 
 def _scatter_root(residuals: Array, freedom: int, what: str) -> Array:
@@ -202,4 +205,4 @@ def _scatter_root(residuals: Array, freedom: int, what: str) -> Array:
         raise SingularCovariance(
             f"{what} is singular: about the means, a column of X is constant or depends on others"
         )
-    return finite("the covariances", sizes[:, None] * R.T * np.sign(np.diag(R)))
+    return finite(sizes[:, None] * R.T * np.sign(np.diag(R)))

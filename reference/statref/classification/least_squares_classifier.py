@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from statref.classification._linear import LinearClassifier, finite, labelled
+from statref._numerics import refusing_overflow
+from statref.classification._linear import LinearClassifier, labelled
 from statref.regression import fit_least_squares
 
 __all__ = ["fit_least_squares_classifier"]
 
 
-@np.errstate(over="ignore")
 def fit_least_squares_classifier(X: ArrayLike, y: ArrayLike) -> LinearClassifier:
     r"""Minimise $\sum_i (y_i - w^\top x_i - w_0)^2$ for labels $y_i = \pm 1$ (S091).
 
@@ -29,7 +29,8 @@ def fit_least_squares_classifier(X: ArrayLike, y: ArrayLike) -> LinearClassifier
         (['high', 'low'], array([ 1.2, -1.2]), ['low'])
     """
     X, classes, codes = labelled(X, y)
-    targets = np.where(codes[:, None] == np.arange(len(classes)), 1.0, -1.0)
-    shifted = finite("the differences between rows", X - X[0])
-    fit = fit_least_squares(shifted, targets[:, 1] if len(classes) == 2 else targets)
-    return LinearClassifier(classes, fit.coef.T, X[0].copy(), fit.intercept)
+    with refusing_overflow("X"):
+        targets = np.where(codes[:, None] == np.arange(len(classes)), 1.0, -1.0)
+        shifted = X - X[0]
+        fit = fit_least_squares(shifted, targets[:, 1] if len(classes) == 2 else targets)
+        return LinearClassifier(classes, fit.coef.T, X[0].copy(), fit.intercept)

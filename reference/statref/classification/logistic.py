@@ -10,9 +10,10 @@ from scipy.linalg import solve_triangular
 from scipy.special import expit, ndtr
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.classification._likelihood import maximise_likelihood
-from statref.classification._linear import Labels, LinearClassifier, finite, labelled
+from statref.classification._linear import Labels, LinearClassifier, labelled
 
 __all__ = ["LogisticFit", "LogisticPosterior", "fit_bayesian_logistic", "fit_logistic"]
 
@@ -94,12 +95,12 @@ class LogisticPosterior:
         whitened = solve_triangular(self.precision_root, readings, trans="T")
         return whitened.T @ whitened
 
-    @np.errstate(over="ignore")
     def score_variance(self, X: ArrayLike) -> Array:
         """The variance of $f(x)$ at each row of `X`, of shape (m,)."""
         X = valid.samples("X", X, columns=len(self.mode.coef))
-        whitened = solve_triangular(self.precision_root, _design(X, self.mode).T, trans="T")
-        return finite("the variances", (whitened**2).sum(axis=0))
+        with refusing_overflow("X"):
+            whitened = solve_triangular(self.precision_root, _design(X, self.mode).T, trans="T")
+            return finite((whitened**2).sum(axis=0))
 
     def probabilities(self, X: ArrayLike) -> Array:
         r"""The mean of $\sigma(\mp f(x))$ over the posterior, of shape (m, 2)."""

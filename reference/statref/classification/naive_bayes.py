@@ -30,13 +30,13 @@ class NaiveBayesFit:
     priors: Array
     tables: tuple[Array, ...]
 
-    @np.errstate(divide="ignore")
     def log_joint(self, X: ArrayLike) -> Array:
         r"""$\log p(x, y = k)$ for each row of `X`, of shape (m, K). Impossible is $-\infty$."""
         X = valid.samples("X", X, columns=len(self.tables))
-        columns = _categories(X, np.array([table.shape[1] for table in self.tables])).T
-        factors = (np.log(table.T[x]) for table, x in zip(self.tables, columns, strict=True))
-        return sum(factors, np.log(self.priors))
+        with np.errstate(divide="ignore"):
+            columns = _categories(X, np.array([table.shape[1] for table in self.tables])).T
+            factors = (np.log(table.T[x]) for table, x in zip(self.tables, columns, strict=True))
+            return sum(factors, np.log(self.priors))
 
     def probabilities(self, X: ArrayLike) -> Array:
         """The probability of each class at each row of `X`, of shape (m, K).

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from statref import _validation as valid
+from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.classification._dual import Ascent
 from statref.classification._gram import Factored, Numbers, Stored
-from statref.classification._linear import Labels, decide, finite, labelled
+from statref.classification._linear import Labels, decide, labelled
 from statref.classification._span import EPSILON, column_sizes
-from statref.errors import InvalidInput, NotConverged
-from statref.gaussian._algebra import quietly
+from statref.errors import NotConverged
 from statref.regression import Kernel, LinearKernel, kernel_matrix
 
 __all__ = ["SVMFit", "fit_svm"]
@@ -74,22 +74,21 @@ class SVMFit:
         """$w_0$: the middle of `intercept_interval`."""
         return sum(self.intercept_interval) / 2
 
-    @quietly
     def scores(self, X: ArrayLike) -> Array:
         """The value of $f$ at each row of `X`, of shape (m,)."""
         X = valid.samples("X", X, columns=self.support_vectors.shape[1])
-        if self._line:
-            coef, anchor, anchor_score = self._line
-            return finite("the scores", (X - anchor) @ coef + anchor_score)
-        K = kernel_matrix(self.kernel or LinearKernel(), X, self.support_vectors)
-        return finite("the scores", K @ self.dual_coef + self.intercept)
+        with refusing_overflow("X"):
+            if self._line:
+                coef, anchor, anchor_score = self._line
+                return finite((X - anchor) @ coef + anchor_score)
+            K = kernel_matrix(self.kernel or LinearKernel(), X, self.support_vectors)
+            return finite(K @ self.dual_coef + self.intercept)
 
     def predict(self, X: ArrayLike) -> Labels:
         """The label of each row of `X`. A score of zero goes to the first class."""
         return decide(self.classes, self.scores(X))
 
 
-@quietly
 def fit_svm(
     X: ArrayLike,
     y: ArrayLike,
@@ -126,22 +125,21 @@ def fit_svm(
     X, classes, codes = labelled(X, y, binary=True)
     weight = valid.positive("slack_weight", slack_weight)
     max_iterations = valid.integer("max_iterations", max_iterations, least=1)
-    signs = 2.0 * codes - 1
-    if kernel is None or type(kernel) is LinearKernel:
-        return _fit_linear(X, classes, signs, weight, max_iterations)
-    ascent = _climb(Stored(kernel_matrix(kernel, X)), signs, weight, max_iterations)
-    if (error := max(ascent.noise(), ascent.violation())) > HOPELESS:
-        raise NotConverged(
-            f"rounding in the kernel matrix may move the scores by {error:.1g}; "
-            "rescale X or lower slack_weight"
-        )
-    return _read_off(ascent, X, classes, signs, kernel)
+    with refusing_overflow("X or slack_weight"):
+        signs = 2.0 * codes - 1
+        if kernel is None or type(kernel) is LinearKernel:
+            return _fit_linear(X, classes, signs, weight, max_iterations)
+        ascent = _climb(Stored(kernel_matrix(kernel, X)), signs, weight, max_iterations)
+        if (error := max(ascent.noise(), ascent.violation())) > HOPELESS:
+            raise NotConverged(
+                f"rounding in the kernel matrix may move the scores by {error:.1g}; "
+                "rescale X or lower slack_weight"
+            )
+        return _read_off(ascent, X, classes, signs, kernel)
 
 
 def _climb(K: Stored | Factored, signs: Array, weight: float, max_iterations: int) -> Ascent:
-    ascent = Ascent(K, signs, weight, EPSILON)
-    if not np.isfinite(4 * ascent.diagonal.max() * weight * len(signs)):
-        raise InvalidInput("X and slack_weight are too large for float64: the scores overflow")
+    ascent = Ascent(K, signs, np.float64(weight), EPSILON)
     ascent.climb(max_iterations)
     return ascent
 
@@ -173,7 +171,7 @@ def _read_off(
     ascent: Ascent, X: Numbers, classes: Labels, signs: Numbers, kernel: Kernel | None = None
 ) -> SVMFit:
     """The primal solution, from the dual one."""
-    a, weight = ascent.a, ascent.high.max()
+    a, weight = ascent.a, ascent.weight
     scores = ascent.K.times(a) / 2
     low, high = _best_intercepts(scores, signs)
     surplus = signs * (scores + (low + high) / 2) - 1
