@@ -210,6 +210,7 @@ def test_bad_input_is_refused_by_name(call, message):
     [
         (lambda x: RBFKernel(1)(x, x), "^a 16,385 by 16,385 kernel matrix"),
         (lambda x: fit_kernel_ridge(x, x, 1, kernel=np.outer), "^a 16,385 by 16,385 kernel matrix"),
+        (lambda x: PolynomialKernel(1000).features([x[:2]]), "would need 502,002,501 entries"),
         (lambda x: PolynomialKernel(3).features([x, x]), "^the features of X at this degree"),
     ],
 )

@@ -9,18 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import qr, solve_triangular
 
-from statref import _numerics
 from statref import _validation as valid
+from statref._numerics import finite
 from statref._validation import Array
-from statref.errors import InvalidInput
-
-quietly = np.errstate(over="ignore", invalid="ignore")
-
-
-def finite(what: str, value: Array) -> Array:
-    if not np.isfinite(value).all():
-        raise InvalidInput(f"{what} overflows float64; change the units")
-    return value
 
 
 def mean_and_root(mean: ArrayLike, covariance: ArrayLike) -> tuple[Array, Array]:
@@ -31,14 +22,14 @@ def mean_and_root(mean: ArrayLike, covariance: ArrayLike) -> tuple[Array, Array]
 
 def forward(lower: Array, right: Array) -> Array:
     """lower⁻¹ right, by forward substitution."""
-    return _numerics.finite(solve_triangular(lower, right, lower=True, check_finite=False))
+    return finite(solve_triangular(lower, right, lower=True, check_finite=False))
 
 
 def affine(A: Array, x: Array, *offsets: Array) -> Array:
     """Ax plus the offsets, rounded only once, however much cancels."""
     products = [a * b for a in _halves(A) for b in _halves(x)]
     terms = np.column_stack([*products, *offsets])
-    _numerics.finite(abs(terms).sum(axis=1))
+    finite(abs(terms).sum(axis=1))
     return np.array([math.fsum(row) for row in terms.tolist()])
 
 
@@ -65,7 +56,7 @@ class Square:
     def mean(self, t: Array) -> Array:
         """The x that minimises ‖Mx - t‖²."""
         pivoted = solve_triangular(self.R, self.Q.T @ t, check_finite=False)
-        return _numerics.finite(pivoted)[np.argsort(self.order)]
+        return finite(pivoted)[np.argsort(self.order)]
 
     def whiten(self, rows: Array) -> Array:
         """Coordinates in which the inner product of rows u and v is uᵀ(MᵀM)⁻¹v."""
@@ -74,12 +65,12 @@ class Square:
     def covariance(self) -> Array:
         """(MᵀM)⁻¹."""
         root = self.whiten(np.eye(len(self.R)))
-        return _numerics.finite(root @ root.T)
+        return finite(root @ root.T)
 
 
 def complete_square(M: Array) -> Square:
     """Factor M. With heavy rows first and pivoted columns, QR is stable for any weights."""
     heaviest_first, d = np.argsort(-abs(M).max(axis=1)), M.shape[1]
-    Q, R, order = qr(_numerics.finite(M)[heaviest_first], pivoting=True)
+    Q, R, order = qr(finite(M)[heaviest_first], pivoting=True)
     Q = Q[np.argsort(heaviest_first)]
-    return Square(Q[:, :d], _numerics.finite(R[:d]), order, Q[:, d:])
+    return Square(Q[:, :d], finite(R[:d]), order, Q[:, d:])

@@ -82,7 +82,7 @@ def conditional_from_precision(
     precision = valid.covariance("precision", precision, len(mean))
     a, b, x_b = _split(len(mean), observed, values)
     with refusing_overflow("mean, precision or values"):
-        root = forward(np.linalg.cholesky(precision[np.ix_(a, a)]), np.eye(len(a)))
+        root = forward(valid.cholesky("precision", precision[np.ix_(a, a)]), np.eye(len(a)))
         shift = root.T @ (root @ (precision[np.ix_(a, b)] @ (x_b - mean[b])))
         return Gaussian(finite(mean[a] - shift), finite(root.T @ root))
 

@@ -150,7 +150,7 @@ class _Summary:
     def including(self, X: Array, y: Array) -> _Summary:
         new = np.column_stack([np.ones(len(X)), np.column_stack([X, y]) - self.origin])
         triangle = np.linalg.qr(np.vstack([self.triangle, new]), mode="r")
-        return _Summary(self.n + len(X), self.origin, triangle)
+        return _Summary(self.n + len(X), self.origin, np.asarray(triangle))
 
     def rows(self) -> Array:
         """Rows with the same sums of squares as (Φ, t). The first is ±√n times their mean."""

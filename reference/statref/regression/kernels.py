@@ -90,7 +90,8 @@ class PolynomialKernel:
         """
         X = valid.samples("X", X)
         (n, d), b = X.shape, self.degree
-        valid.fits_in_memory("the features of X at this degree", n * math.comb(d + b, b))
+        entries = (n + b) * math.comb(d + b, b)  # each monomial's values, and its factors
+        valid.fits_in_memory("the features of X at this degree", entries)
         weights = np.sqrt(valid.array("a coefficient at this degree", multiplicities(d, b)))
         with refusing_overflow("X, or lower the degree"):
             return weights * monomials(X, b)
