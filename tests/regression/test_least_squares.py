@@ -145,6 +145,11 @@ def test_extreme_units_scale_the_answer(unit):
     assert_close(scaled.rms_error / unit, plain.rms_error)
 
 
+def test_a_column_of_subnormal_numbers_is_still_a_column():
+    x = np.array([0, 1, 3]) * 2.0**-1060
+    assert fit_least_squares(x, 2 * x).coef.tolist() == [2]
+
+
 def test_constant_columns_leave_the_mean():
     fit = fit_least_squares([[0.1, 0]] * 3, [1, 2, 6])
     assert (fit.coef.tolist(), fit.intercept, fit.rank) == ([0, 0], 3, 1)

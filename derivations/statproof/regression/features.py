@@ -140,10 +140,10 @@ D045 = Claim(
 # Counting
 
 
-def columns(dimension: int, degree: int, cross: int) -> int:
+def columns(dimension: int, degree: int) -> int:
     """How many distinct features the reference builds. At primes, no two monomials agree."""
     primes = [[2, 3, 5, 7, 11][:dimension]]
-    return len(np.unique(reference.polynomial_features(primes, degree, cross=cross)))
+    return len(np.unique(reference.polynomial_features(primes, degree, cross=dimension)))
 
 
 S025 = Claim(
@@ -193,8 +193,8 @@ S027 = Claim(
         Exhaustive(
             r"The features that the reference builds, for $d \le 5$ and $b \le 3$",
             lambda: product(range(1, 6), range(1, 4)),
-            lambda s: columns(*s, cross=s[0]) == s[0] * s[1] + 2 ** s[0] - s[0] - 1,
-            twin=lambda s: columns(*s, cross=s[0]) == s[0] * s[1] + 2 ** s[0] - s[0],
+            lambda s: columns(*s) == s[0] * s[1] + 2 ** s[0] - s[0] - 1,
+            twin=lambda s: columns(*s) == s[0] * s[1] + 2 ** s[0] - s[0],
         )
     ],
 )

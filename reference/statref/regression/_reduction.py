@@ -53,11 +53,12 @@ def reduce(X: Array, Y: Array, *, centred: bool, rounded: bool = False) -> Reduc
     mean, data = centre(data) if centred else (np.zeros(data.shape[1]), data)
     data = compress(data)
     length = lengths(data[:, :d])
-    noise = rounding(n, d) * length + rounded * EPSILON * np.sqrt(n) * abs(mean[:d])
-    Q, R, order = qr(data[:, :d] / np.where(noise, noise, 1), mode="economic", pivoting=True)
+    unit = np.where(length, length, 1)
+    noise = rounding(n, d) + rounded * EPSILON * np.sqrt(n) * (abs(mean[:d]) / unit)
+    Q, R, order = qr(data[:, :d] / unit / noise, mode="economic", pivoting=True)
     rank = min(np.count_nonzero(abs(np.diag(R)) > 1), n - centred)
     kept, others = order[:rank], order[rank:]
-    Q, R = Q[:, :rank], R[:rank, :rank] * (noise / np.where(length, length, 1))[kept]
+    Q, R = Q[:, :rank], R[:rank, :rank] * noise[kept]
     needs_refining = X.size <= SMALL or _condition(R) > WELL_CONDITIONED
 
     M = np.zeros((rank, d))
@@ -67,7 +68,7 @@ def reduce(X: Array, Y: Array, *, centred: bool, rounded: bool = False) -> Reduc
         M[:, others] = weights * length[kept, None]
     else:
         M[:, others] = solve_triangular(R, Q.T @ data[:, others])
-    M[abs(M) <= noise / np.sqrt(max(rank, 1))] = 0  # or noise in large units passes for data
+    M[abs(M) / unit <= noise / np.sqrt(max(rank, 1))] = 0  # in large units it would pass for data
     C = Q.T @ data[:, d:]
     return Reduction(kept, R, M, C, data[:, d:] - Q @ C, mean[:d], mean[d:], needs_refining)
 
