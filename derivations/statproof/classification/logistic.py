@@ -206,15 +206,15 @@ S114 = Claim(
 
 # Separation and concavity are plainest in letters for what each sample contributes.
 
-p, q = vector("p", n, "probability"), vector("q", n, "probability")
+u, u2 = vector("u", n, "positive"), vector("u'", n, "positive")  # the odds against its label
 leads, clear = vector("m", n, "nonnegative"), element("c", i)
 uphill = differential(log_likelihood(w), w, v)
-at_w, at_v = Eq(sigmoid(margin(w)), p[i]), Eq(sigmoid(margin(v)), q[i])
+at_w, at_v = Eq(exp(-margin(w)), u[i]), Eq(exp(-margin(v)), u2[i])
 separating = Eq(margin(v), leads[i])
 
 
 def push(at: Term) -> Term:
-    return (1 - p[at]) * leads[at]
+    return u[at] / (1 + u[at]) * leads[at]
 
 
 pushes_add_up = Proof(
@@ -225,43 +225,45 @@ pushes_add_up = Proof(
 
 separable_data_have_no_maximum = Proof(
     uphill,
-    equals(Sum(i, (1 - sigmoid(margin(w))) * margin(v)), "S114"),
+    equals(Sum(i, at_w.left / (1 + at_w.left) * margin(v)), "S114"),
     equals(Sum(i, push(i)), "name the factors", by=[at_w, separating]),
     above(0, "no term is negative, and that of sample $c$ is positive", by=pushes_add_up),
     given=[at_w, separating, leads[clear] > 0],
-    example={p: stack(i, sigmoid(margin(w))), leads: stack(i, margin(v))},
+    example={u: stack(i, at_w.left), leads: stack(i, margin(v))},
     twin=uphill < 0,
     title=r"If $v$ gives margins $m_i \ge 0$, not all zero, then from any $w$ it leads uphill",
 )
 
 
-def tangent(p: Term, q: Term) -> Term:
-    return (1 - p) * (log(q / (1 - q)) - log(p / (1 - p)))
+def tangent(u: Term, u2: Term) -> Term:
+    return u / (1 + u) * (log(u) - log(u2))
 
 
-right, wrong = q[i] / p[i], (1 - q[i]) / (1 - p[i])
+rise = log(1 + u[i]) - log(1 + u2[i])
+right = (1 + u[i]) / (1 + u2[i])
+wrong = right * u2[i] / u[i]
 each_term_is_concave = Proof(
-    log(q[i]) - log(p[i]),
+    rise,
     at_most(
-        tangent(p[i], q[i]),
+        tangent(u[i], u2[i]),
         r"$\log r \le r - 1$, twice",
         by=[lemmas.log_bound(right), lemmas.log_bound(wrong)],
-        gap=p[i] * (right - 1 - log(right)) + (1 - p[i]) * (wrong - 1 - log(wrong)),
+        gap=((right - 1 - log(right)) + u[i] * (wrong - 1 - log(wrong))) / (1 + u[i]),
     ),
 )
 
 a_level_point_is_the_maximum = Proof(
     log_likelihood(v) - log_likelihood(w),
-    equals(Sum(i, log(q[i]) - log(p[i])), "name the probabilities", by=[at_w, at_v]),
+    equals(Sum(i, rise), "name the odds against each label", by=[at_w, at_v]),
     at_most(
-        Sum(i, tangent(p[i], q[i])),
-        r"$\log r \le r - 1$, for $r = q_i/p_i$ and for $r = (1 - q_i)/(1 - p_i)$",
+        Sum(i, tangent(u[i], u2[i])),
+        r"$\log r \le r - 1$, for the ratio of the two probabilities of each label",
         by=each_term_is_concave,
     ),
-    equals(Sum(i, tangent(at_w.left, at_v.left)), "write them out", by=[at_w, at_v]),
-    equals(gradient.T @ (v - w), "the log odds are the margins; this is the gradient of S114"),
+    equals(Sum(i, tangent(at_w.left, at_v.left)), "write the odds out", by=[at_w, at_v]),
+    equals(gradient.T @ (v - w), "this is the gradient of S114"),
     given=[at_w, at_v],
-    example={p: stack(i, at_w.left), q: stack(i, at_v.left)},
+    example={u: stack(i, at_w.left), u2: stack(i, at_v.left)},
     twin=log_likelihood(v) - log_likelihood(w) >= gradient.T @ (v - w),
     title="Where the gradient is zero, no other weights are more likely",
 )
@@ -315,7 +317,7 @@ S116 = Claim(
         Witness(
             [level_intercept, grad(along_a_line, slope) > 0],
             at={inputs: line, y: signs, slope: 0, odds: 1},
-            title="From the best flat fit to these eight points, the likelihood rises with the slope",
+            title="From the best flat fit to these points, the likelihood rises with the slope",
         ),
         Witness(
             [level_intercept, grad(along_a_line, slope) < 0],
