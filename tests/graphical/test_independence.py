@@ -46,12 +46,13 @@ def test_a_conditional_is_the_proved_ratio(table):
 
 
 @given(tables(3, least=1))
-def test_mutual_information_is_the_proved_sum(table):
+def test_mutual_information_is_the_proved_sum_and_obeys_its_bound(table):
     p = normalised(table)
     q = p.sum(1, keepdims=True) * p.sum(0, keepdims=True) / p.sum((0, 1), keepdims=True)
     values = {proved.positive: p, proved.q: q}
     got = mutual_information(table, 0, 1, 2)
     assert_close(got, evaluate(proved.information, values), scale=1)
+    assert got >= evaluate(proved.distance, values) - 1e-15
 
 
 @given(tables(3))

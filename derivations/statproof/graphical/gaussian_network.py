@@ -91,7 +91,7 @@ S155 = Claim(
     illustrations=[
         Proof(
             without_half,
-            equals(exp(-x.T @ (2 * Theta) @ x / 2), "as above"),
+            equals(exp(-x.T @ Theta @ x), "exponents add"),
             twin=kernel,
             title="The printed product has twice the precision",
         )

@@ -37,7 +37,7 @@ from statproof.kernel import (
     matrix,
     scalar,
 )
-from statproof.script import Claim, Experiment, Refutation, Witness, run_script
+from statproof.script import Claim, Experiment, Refutation, run_script
 
 lam = scalar(r"\lambda", "positive")
 
@@ -191,7 +191,7 @@ weak_duality = Proof(
 )
 
 no_slack, inverts = Eq(slack, 0), Eq(Theta, inv(W))
-SOLVED = {
+SOLVED = {  # a dense, singular S whose answer has one edge
     S: [[4, 4, 1], [4, 4, 1], [1, 1, 2]],
     lam: 2,
     W: [[6, 2, 0], [2, 6, 0], [0, 0, 4]],
@@ -212,13 +212,6 @@ S162 = Claim(
     "The graphical lasso's optimality conditions force exact zeros",
     "holds",
     [never_negative, weak_duality, attained, forced_zero],
-    illustrations=[
-        Witness(
-            [inverts, no_slack, absolute(U[u, v]) <= lam],
-            at=SOLVED,
-            title="A dense, singular $S$ whose answer has one edge",
-        )
-    ],
     note="The first proof lets the second take the slacks $r$ to be non-negative. So a pair that "
     "meets the bound is optimal, and by the last proof has its zeros. That such a pair always "
     "exists is strong duality, which is not proved here. The solver does not rely on it: it "

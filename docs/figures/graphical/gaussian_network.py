@@ -16,9 +16,10 @@ def chain(figure: Figure) -> None:
         "fitted chain": partial_correlations(fit_gaussian_network(S, edges).precision),
     }
     figure.set_figheight(2)
-    for axes, (title, matrix) in zip(figure.subplots(1, 4), views.items(), strict=True):
+    panels = figure.subplots(1, 4, gridspec_kw={"wspace": 0.15})
+    for axes, (title, matrix) in zip(panels, views.items(), strict=True):
         colours = np.where(matrix.ravel() > 0, "C0", "C1")
-        axes.scatter(*np.indices((d, d)), s=150 * abs(matrix), c=colours, marker="s", linewidths=0)
+        axes.scatter(*np.indices((d, d)), s=115 * abs(matrix), c=colours, marker="s", linewidths=0)
         axes.set(xlim=(-0.6, d - 0.4), ylim=(d - 0.4, -0.6), aspect="equal")
         axes.set_title(title, fontsize=14)
         axes.axis("off")
