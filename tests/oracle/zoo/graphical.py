@@ -37,7 +37,13 @@ def free_diagonal(covariance, penalty):
 
 @wrong("graphical_lasso", "wrong", "S160")
 def rewards_the_norm(covariance, penalty):
-    return column_by_column(covariance, -penalty)
+    """Gradient ascent on the printed objective, in the metric of the log determinant."""
+    theta = np.linalg.inv(covariance)
+    for _ in range(60):
+        slope = np.linalg.inv(theta) - covariance + penalty * np.where(theta < 0, -1, 1)
+        theta += 0.5 * theta @ slope @ theta
+        theta = (theta + theta.T) / 2
+    return {"precision": theta}
 
 
 @wrong("graphical_lasso", "wrong", "S161")

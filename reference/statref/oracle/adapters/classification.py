@@ -46,28 +46,28 @@ def sklearn_softmax(X: Array, y: Array, X_new: Array, penalty: float) -> Values:
 @adapts(
     "logistic",
     "statsmodels",
-    "Logit, or GLM with a penalty",
-    remark="Its warning of perfect separation counts as saying that no answer exists. That test is "
-    "for fitted probabilities of 0 and 1, which points on the separating plane never reach.",
+    "GLM with a binomial family",
+    remark="Its warning of perfect separation counts as saying that no answer exists. Points on "
+    "the separating plane defeat that test, and the fit then reports convergence; Logit instead "
+    "warns that it has not converged. A penalised fit is by BFGS, on the data as they are.",
 )
 def statsmodels_logistic(X: Array, y: Array, penalty: float) -> Values:
     import statsmodels.api as sm
     from statsmodels.tools.sm_exceptions import PerfectSeparationWarning
 
-    outcomes, design = (y + 1) // 2, np.column_stack([X, np.ones(len(X))])
+    design = np.column_stack([X, np.ones(len(X))])
+    model = sm.GLM((y + 1) // 2, design, family=sm.families.Binomial())
     if penalty:
         alpha = np.append(np.full(X.shape[1], 2 * penalty / len(y)), 0)
-        model = sm.GLM(outcomes, design, family=sm.families.Binomial())
-        w = model.fit_regularized(alpha=alpha, L1_wt=0, opt_method=_tight_bfgs).params
-        return {"coef": w[:-1], "intercept": w[-1]}
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", PerfectSeparationWarning)
+        fit = model.fit_regularized(alpha=alpha, L1_wt=0, opt_method=_tight_bfgs)
+    else:
         try:
-            fit = sm.Logit(outcomes, design).fit(disp=False, maxiter=200)
+            with warnings.catch_warnings(action="error", category=PerfectSeparationWarning):
+                fit = model.fit()
         except PerfectSeparationWarning as warning:
             raise NoAnswer(str(warning)) from None
-    if not fit.mle_retvals["converged"]:
-        raise NotConverged("Logit.fit did not converge")
+        if not fit.converged:
+            raise NotConverged("GLM.fit did not converge")
     return {"coef": fit.params[:-1], "intercept": fit.params[-1]}
 
 

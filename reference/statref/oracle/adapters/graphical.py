@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from statref._validation import Array
-from statref.errors import NotConverged
+from statref.errors import NoAnswer, NotConverged
 from statref.oracle.adapters import adapts
 from statref.oracle.truth import Values
 
@@ -27,6 +27,8 @@ def sklearn_graphical_lasso(covariance: Array, penalty: float, diagonal: str) ->
         _, precision = graphical_lasso(S, penalty, tol=1e-12, enet_tol=1e-14, max_iter=200)
     except FloatingPointError as error:
         raise NotConverged(str(error)) from None
+    except np.linalg.LinAlgError as error:
+        raise NoAnswer(str(error)) from None
     return {"precision": precision}
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import wraps
 
 import numpy as np
+from numpy.typing import NDArray
 
 from statref._validation import Array
 from statref.errors import InvalidInput
@@ -35,7 +36,7 @@ class Cloud:
     """Labelled points and some new ones, all in one unit."""
 
     X: Array
-    y: Array
+    y: NDArray[np.intp]
     X_new: Array
     unit: float = 1.0
 
@@ -50,11 +51,13 @@ def cloud(draw: Draw, sizes: Sequence[int], d: int, *, whole: bool = False) -> C
     spreads = draw.whole(len(sizes), d, low=1, high=2)
     means = draw.whole(len(sizes), d, low=-2, high=2) + draw.whole(d, low=-3, high=3)
     noise = draw.reals(len(rows), d, low=-2, high=2) * spreads[rows]
-    points = np.round(noise + draw.reals(len(rows), 1, low=-1, high=1) + means[rows], 2 - 2 * whole)
+    points: Array = np.round(
+        noise + draw.reals(len(rows), 1, low=-1, high=1) + means[rows], 2 - 2 * whole
+    )
     return Cloud(points[: len(y)], y, points[len(y) :])
 
 
-def scatter(X: Array, y: Array, classes: Sequence[int]) -> Array:
+def scatter(X: Array, y: NDArray[np.intp], classes: Sequence[int]) -> Array:
     """The summed scatter of these classes, each about its own mean."""
     rows = np.vstack([X[y == k] - X[y == k].mean(axis=0) for k in classes])
     return rows.T @ rows

@@ -31,7 +31,7 @@ def _singular(draw: Draw) -> Array:
     d = draw.integer(2, 5)
     rows = draw.whole(draw.integer(1, d - 1), d, low=-3, high=3)
     draw.assume(rows.any(axis=0).all())
-    return rows.T @ rows
+    return (rows.T @ rows).astype(float)
 
 
 @hard("an edge that has left the graph is not let back in, or the reverse", cases=8)

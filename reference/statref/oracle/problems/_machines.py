@@ -130,7 +130,8 @@ def printed_dual(X: Array, y: Array, slack_weight: float) -> Truth:
         gains = 1 + A @ w
         best = [np.flatnonzero(y == k)[np.argsort(-gains[y == k])] for k in (-1, 1)]
         pairs = np.array(list(zip(*best, strict=False)))
-        return slack_weight * np.isin(np.arange(len(y)), pairs[gains[pairs].sum(axis=1) > 0])
+        full = np.isin(np.arange(len(y)), pairs[gains[pairs].sum(axis=1) > 0])
+        return np.where(full, slack_weight, 0.0)
 
     scale = slack_weight * lengths(A)
 

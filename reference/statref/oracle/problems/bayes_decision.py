@@ -27,7 +27,7 @@ def truth(probabilities: Array, loss: Array, first: int = 0) -> Truth:
 
     def conditions(answer: Values) -> Iterator[Condition]:
         known = np.isin(answer["decision"] - first, range(loss.shape[1])).all()
-        yield require("that each decision is a column of loss", known)
+        yield require("that each decision is a column of loss", bool(known))
         if known:
             chosen = answer["decision"].astype(int) - first
             target = near(least, 0, magnitude=np.maximum(sizes[rows, chosen], sizes[rows, best]))

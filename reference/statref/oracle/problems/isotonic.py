@@ -87,7 +87,9 @@ PROBLEM = Problem(
         ),
         Neighbour(
             "equal scores left apart, with their negatives first",
-            lambda scores, labels: truth(np.lexsort([labels, scores]).argsort(), labels),
+            lambda scores, labels: truth(
+                np.lexsort([labels, scores]).argsort().astype(float), labels
+            ),
         ),
         Neighbour(
             "a fit in the order given, without sorting",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from statref._validation import Array
 from statref.classification import fit_naive_bayes
@@ -48,7 +49,7 @@ def reference(X: Array, y: Array, X_new: Array, n_categories: Array, smoothing: 
     return {"probabilities": fit.probabilities(X_new)}
 
 
-def table(draw: Draw, n_categories: Array, least: int = 2) -> Values:
+def table(draw: Draw, n_categories: NDArray[np.int64], least: int = 2) -> Values:
     """Classes of unequal sizes. The new rows use only categories that occur."""
     sizes = least + draw.whole(draw.integer(2, 4), low=0, high=draw.choice([2, 4, 8]))
     y = np.repeat(np.arange(len(sizes)), sizes)[draw.permutation(sizes.sum())]

@@ -51,6 +51,7 @@ def closest_rates(scores: Array, labels: Array, low: Any, high: Any, fitted: Arr
         return {low[order[start]], high[order[start]]}
 
     # For each open bin and its first sample: the least error so far, and where the bins began.
+    best: dict[tuple[int, int], tuple[float, tuple[int, ...]]]
     best = {(number, 0): (0.0, (0,)) for number in options(0)}
     for start in groups[1:]:
         carried = {key: path for key, path in best.items() if key[0] in options(start)}

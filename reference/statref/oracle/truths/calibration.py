@@ -60,7 +60,7 @@ def beta_calibration(scores: Array, labels: Array) -> Exact:
         return theta, slopes[:2] < 0
 
     flat, gains = on_face()
-    for free in np.flatnonzero(gains):
+    for free in np.flatnonzero(gains).tolist():
         theta, further = on_face(free)
         if not further[1 - free]:
             return theta
