@@ -272,7 +272,9 @@ a_level_point_is_the_maximum = Proof(
 def level_points() -> dict[str, sympy.Set]:
     slope = sympy.Symbol("w", real=True)
     likelihood = -sum(sympy.log(1 + sympy.exp(-y * slope * x)) for x, y in ((-1, -1), (1, 1)))
-    return {r"\{w : \ell'(w) = 0\}": sympy.solveset(likelihood.diff(slope), slope, sympy.Reals)}
+    return {
+        r"\{w : \ell'(w) = 0\}": sympy.solveset(sympy.diff(likelihood, slope), slope, sympy.Reals)
+    }
 
 
 S115 = Claim(

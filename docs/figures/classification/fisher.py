@@ -16,11 +16,11 @@ def projection(figure: Figure) -> None:
     }
     panels = figure.subplot_mosaic([["data", "means"], ["data", "Fisher"]])
     for k, marker in enumerate("o^"):
-        panels["data"].scatter(*X[y == k].T, s=6, color=f"C{k}", marker=marker)
+        panels["data"].scatter(X[y == k, 0], X[y == k, 1], s=6, color=f"C{k}", marker=marker)
     for name, w in directions.items():
         arrow = {"arrowstyle": "<-", "color": "black"}
         panels["data"].annotate(name, (1, 0), (1, 0) + 3.8 * w, arrowprops=arrow, ha="center")
         for k in (0, 1):
-            panels[name].hist(X[y == k] @ w, np.histogram_bin_edges(X @ w, 25), alpha=0.7)
+            panels[name].hist(X[y == k] @ w, 25, (min(X @ w), max(X @ w)), alpha=0.7)
         panels[name].set(title=f"{name}: ratio {fisher_ratio(X, y, w):.1f}", xticks=[], yticks=[])
     panels["data"].set(aspect="equal", xlim=(-4, 6.5), ylim=(-4.5, 4), xticks=[], yticks=[])

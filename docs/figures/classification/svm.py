@@ -9,12 +9,13 @@ from statref.regression import RBFKernel
 
 def _draw(axes: Axes, X: NDArray[np.float64], y: NDArray[np.bool_], fit: SVMFit) -> None:
     u, v = np.meshgrid(*[np.linspace(-3.5, 3.5, 70)] * 2)
+    held = fit.support_vectors
     scores = fit.scores(np.column_stack([u.ravel(), v.ravel()])).reshape(u.shape)
     axes.contour(u, v, scores, [-1, 0, 1], colors="black", linestyles=[":", "-", ":"], linewidths=1)
-    axes.scatter(*X[~y].T, s=12, color="C0")
-    axes.scatter(*X[y].T, s=12, color="C1", marker="^")
+    axes.scatter(X[~y, 0], X[~y, 1], s=12, color="C0")
+    axes.scatter(X[y, 0], X[y, 1], s=12, color="C1", marker="^")
     axes.scatter(
-        *fit.support_vectors.T, s=60, facecolors="none", edgecolors="black", linewidths=0.6
+        held[:, 0], held[:, 1], s=60, facecolors="none", edgecolors="black", linewidths=0.6
     )
     axes.set(aspect="equal", xticks=[], yticks=[])
 

@@ -34,4 +34,5 @@ def group(X: Array, codes: Codes) -> Groups:
         anchors.append(members[0].copy())
         offsets.append(offset)
         residuals.append(rest)
-    return Groups(1.0 * np.bincount(codes), np.array(anchors), np.array(offsets), residuals)
+    counts = np.bincount(codes).astype(np.float64)
+    return Groups(counts, np.array(anchors), np.array(offsets), residuals)

@@ -30,6 +30,11 @@ def is_well_conditioned(gram: Array, least: float) -> bool:
     return bool(np.linalg.eigvalsh(gram / np.outer(lengths, lengths))[0] > least)
 
 
+def triangle(X: Array) -> Array:
+    """The R of X = QR, for which RᵀR = XᵀX."""
+    return np.asarray(np.linalg.qr(X, mode="r"))
+
+
 def row_space(X: Array) -> Array:
     """Orthonormal columns V that span the rows of X, of shape (d, rank).
 
@@ -38,7 +43,7 @@ def row_space(X: Array) -> Array:
     that column's own rounding, so a small column is never mistaken for the noise of a large one.
     """
     sizes = column_sizes(X)
-    rest = np.linalg.qr(X / sizes, mode="r")
+    rest = triangle(X / sizes)
     noise = rounding(X) * np.linalg.norm(rest, axis=0)
     rows, pivots = [], []
     for _ in range(len(rest)):

@@ -13,7 +13,7 @@ from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.classification._classes import group
 from statref.classification._linear import Labels, labelled
-from statref.classification._span import column_sizes, row_space
+from statref.classification._span import column_sizes, row_space, triangle
 from statref.errors import InvalidInput, SingularCovariance
 
 __all__ = ["FisherFit", "fisher_ratio", "fit_fisher"]
@@ -100,7 +100,7 @@ def fit_fisher(X: ArrayLike, y: ArrayLike) -> FisherFit:
                 "Fisher's ratio has no maximum: in some direction no class of y varies, "
                 "and either the classes differ along it or X varies in no other"
             )
-        R = np.linalg.qr(residuals @ V, mode="r")
+        R = triangle(residuals @ V)
         B = np.sqrt(groups.counts)[:, None] * means @ V
         whitened = finite(solve_triangular(R, B.T, trans="T"))
         axes, roots, _ = np.linalg.svd(whitened, full_matrices=False)

@@ -15,7 +15,7 @@ from statref._numerics import finite, refusing_overflow
 from statref._validation import Array, Seed
 from statref.classification._classes import group
 from statref.classification._linear import Labels, decide, labelled
-from statref.classification._span import column_sizes, is_well_conditioned, rounding
+from statref.classification._span import column_sizes, is_well_conditioned, rounding, triangle
 from statref.errors import SingularCovariance
 from statref.gaussian._algebra import forward
 
@@ -200,7 +200,7 @@ def _scatter_root(residuals: Array, freedom: int, what: str) -> Array:
     if is_well_conditioned(scatter := residuals.T @ residuals, 1e-2):
         return np.linalg.cholesky(scatter).astype(np.float64, copy=False)
     sizes = column_sizes(residuals)
-    R = np.linalg.qr(residuals / sizes, mode="r")
+    R = triangle(residuals / sizes)
     if np.linalg.matrix_rank(R, tol=rounding(residuals) * np.linalg.norm(R)) < d:
         raise SingularCovariance(
             f"{what} is singular: about the means, a column of X is constant or depends on others"

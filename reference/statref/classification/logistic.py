@@ -14,6 +14,7 @@ from statref._numerics import finite, refusing_overflow
 from statref._validation import Array
 from statref.classification._likelihood import maximise_likelihood
 from statref.classification._linear import Labels, LinearClassifier, labelled
+from statref.classification._span import triangle
 
 __all__ = ["LogisticFit", "LogisticPosterior", "fit_bayesian_logistic", "fit_logistic"]
 
@@ -134,7 +135,7 @@ def fit_bayesian_logistic(X: ArrayLike, y: ArrayLike, penalty: float) -> Logisti
     mode = fit_logistic(X, y, penalty)
     data = np.sqrt(mode.probabilities(X).prod(axis=1, keepdims=True)) * _design(X, mode)
     prior = np.sqrt(2 * penalty) * np.eye(d, d + 1)
-    return LogisticPosterior(mode, np.linalg.qr(np.vstack([data, prior]), mode="r"))
+    return LogisticPosterior(mode, triangle(np.vstack([data, prior])))
 
 
 def _design(X: Array, fit: LogisticFit) -> Array:
