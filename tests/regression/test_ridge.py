@@ -105,6 +105,12 @@ def test_a_penalised_intercept_keeps_its_digits_far_from_the_origin():
     assert_close(np.append(fit.coef, fit.intercept), exact)
 
 
+def test_columns_far_smaller_than_the_penalty_keep_their_digits_beside_large_ones():
+    generator = np.random.default_rng(0)
+    X, y = generator.normal(size=(8, 4)) * [1e7, 1e-7, 1e-7, 1e7], generator.normal(size=8)
+    assert_close(fit_ridge(X, y, 5).coef, exact_ridge(X, y, 5, free=True))
+
+
 def test_many_more_columns_than_rows_need_no_square_matrix_of_them():
     generator = np.random.default_rng(0)
     X, y = generator.normal(size=(5, 30_000)), generator.normal(size=5)

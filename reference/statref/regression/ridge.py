@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_triangular
+from scipy.linalg import lu, solve_triangular
 
 from statref import _validation as valid
 from statref._numerics import finite, refusing_overflow
@@ -77,5 +77,9 @@ def _in_span_of_rows(data: Reduction, weight: float) -> tuple[Array, Array]:
 
 def _solve_stacked(A: Array, Y: Array, penalty: float) -> Array:
     """Least squares for Y stacked over zeros, on A stacked over √λ I."""
-    Q, R, order = graded_qr(np.vstack([A, np.sqrt(penalty) * np.eye(A.shape[1])]))
-    return solve_triangular(R, Q[: len(A)].T @ Y)[np.argsort(order)]
+    stacked = np.vstack([A, np.sqrt(penalty) * np.eye(A.shape[1])])
+    # Pivot on rows as well as columns, or √λ would round away a column far smaller than it.
+    _, _, order = graded_qr(stacked)
+    places, _, _ = lu(stacked[:, order], p_indices=True)
+    Q, R = np.linalg.qr(stacked[np.argsort(places)][:, order])
+    return solve_triangular(R, Q[places[: len(A)]].T @ Y)[np.argsort(order)]
