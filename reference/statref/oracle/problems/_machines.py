@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from statref._validation import Array
+from statref.classification import fit_svm
+from statref.errors import InvalidInput, NotConverged
 from statref.oracle import exact
 from statref.oracle.exact import Exact
 from statref.oracle.problems._scores import Scores, weight_scales
 from statref.oracle.truth import Condition, Truth, Values, conditioning, lengths, near, one_of_many
 from statref.oracle.truths.cones import shortest
-from statref.oracle.truths.svm import Machine, svm
+from statref.oracle.truths.svm import MOST_ENTRIES, Machine, svm
 
 NEAR_MARGIN = 0.05  # a point this close to the margin might be taken to lie on it
 MOST_CONDITION = 1e3  # beyond it, the multipliers are as good as not unique
@@ -32,7 +34,12 @@ class Optimum:
     def of(cls, X: Array, y: Array, slack_weight: float) -> Optimum:
         mean, centred = exact.centre(exact.rational(X))
         price, d = exact.rational(slack_weight), X.shape[1]
-        machine = svm(centred, y, price)
+        exact.affordable("entries of X", X.size, MOST_ENTRIES)
+        try:
+            full = fit_svm(X, y, slack_weight).multipliers > slack_weight / 2
+        except (InvalidInput, NotConverged):  # the exact solver can do without
+            full = np.zeros(len(y), bool)
+        machine = svm(centred, y, price, full)
         scales = weight_scales(centred, machine.coef, 1 / slack_weight)
         condition = conditioning(exact.product(centred.T, centred) + exact.eye(d) / price)
         level, null = sum(machine.intercepts) / 2, exact.eye(d)[:, :0]

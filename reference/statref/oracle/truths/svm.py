@@ -15,7 +15,7 @@ from flint import fmpq
 from statref.oracle.exact import Exact, Undecided, affordable, product, rational, solve
 
 MOST_STEPS_A_SAMPLE = 200
-MOST_ENTRIES = 5000
+MOST_ENTRIES = 20_000
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,18 @@ class Machine:
     intercepts: tuple[fmpq, fmpq]  # the ends of the optimal interval
 
 
-def svm(X: Exact, y: Exact, slack_weight: fmpq) -> Machine:
-    """The labels are ±1, both occur, and the slack weight is positive."""
+def svm(X: Exact, y: Exact, slack_weight: fmpq, full: Exact = False) -> Machine:
+    """The labels are ±1, both occur, and the slack weight is positive.
+
+    `full` marks the samples whose multipliers are guessed to be at the upper bound. It only saves
+    time: the method starts with as many of them there as keep the classes in balance.
+    """
     affordable("entries of X", X.size, MOST_ENTRIES)
     A = y[:, None] * X
-    multipliers, intercept = rational(np.zeros(len(y))), fmpq(int(y[0]))
-    held = [0]  # affinely independent points, kept at a margin of exactly 1
+    multipliers, intercept = rational(np.zeros(len(y))), fmpq(0)
+    for pair in zip(np.flatnonzero(full & (y < 0)), np.flatnonzero(full & (y > 0)), strict=False):
+        multipliers[list(pair)] = slack_weight
+    held: list[int] = []  # affinely independent points, kept at a margin of exactly 1
     entering, stalled = -1, False
     for _ in range(MOST_STEPS_A_SAMPLE * len(y)):
         coef = product(A.T, multipliers) / 2
