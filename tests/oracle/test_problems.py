@@ -51,7 +51,7 @@ def test_our_reference_passes_at_hard(name, options):
 @every_convention
 def test_the_truth_is_complete_and_passes_whole_or_in_part(name, options):
     task = Task.of(name, options)
-    for case in seeded(task, "hard", 0)[:: 1 if LONG else 3]:
+    for case in seeded(task, "hard", 0)[:: 1 if LONG else 7]:
         assert not isinstance(case.truth, oracle.Undecided), case.id
         if isinstance(case.truth, Truth):
             values = case.truth.values
@@ -93,8 +93,11 @@ def test_the_basic_cases_tell_every_neighbour_apart(name, options):
     if options != conventions(name)[0]:  # the rest are told apart under the defaults
         simple = [m for m in simple if m.neighbour and m.neighbour.when]
     for seed, match in product(SEEDS, simple):
-        outcomes = [assess(case, reply(match, case)) for case in seeded(task, "basic", seed)]
-        assert explain(task, outcomes) == match, (seed, str(match))
+        outcomes = (assess(case, reply(match, case)) for case in seeded(task, "basic", seed))
+        if LONG:  # from each other too
+            assert explain(task, list(outcomes)) == match, (seed, str(match))
+        else:
+            assert not all(outcome.ok for outcome in outcomes), str(match)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -117,7 +120,8 @@ def test_the_zoo_has_one_right_and_three_wrong_implementations(name):
 
 @pytest.mark.parametrize("specimen", RIGHT, ids=str)
 def test_no_false_alarm(specimen):
-    passes(specimen.problem, specimen.function, specimen.options, float32=specimen.float32)
+    float32 = specimen.float32 and (LONG or not specimen.options)
+    passes(specimen.problem, specimen.function, specimen.options, float32=float32)
 
 
 @pytest.mark.parametrize("peer", all_adapters(), ids=lambda a: f"{a.problem}-{a.library}")
@@ -125,7 +129,9 @@ def test_no_false_alarm_on_a_peer(peer):
     pytest.importorskip(peer.library)
     for options in filter(peer.supports, conventions(peer.problem)):
         function = oracle.adapter(peer.problem, peer.library, **options)
-        passes(peer.problem, function, options, float32=peer.float32, accuracy=peer.accuracy)
+        passes(
+            peer.problem, function, options, float32=LONG and peer.float32, accuracy=peer.accuracy
+        )
 
 
 @pytest.mark.parametrize("specimen", WRONG, ids=str)

@@ -117,10 +117,10 @@ class Design:
 
 def minimise(X: Array, y: Array, penalty: float, intercept: str) -> Truth:
     """The truth for SSE + penalty·‖w‖². Of many minimisers, the shortest is shown."""
-    if intercept == "penalised":
+    if intercept == "penalised" and penalty:
         return _as_a_weight(minimise(np.column_stack([X, np.ones(len(X))]), y, penalty, "none"))
 
-    design, d = Design.of(X, y, free=intercept == "free"), X.shape[1]
+    design, d = Design.of(X, y, free=intercept != "none"), X.shape[1]
     system = design.gram + exact.rational(penalty) * exact.eye(d)
     kept = range(d) if penalty else exact.independent_columns(system)
     rows, unique = system[kept], len(kept) == d

@@ -8,7 +8,7 @@ import numpy as np
 
 from statref._validation import Array
 from statref.oracle.draws import Draw
-from statref.oracle.fields import POSITIVE, Field
+from statref.oracle.fields import NONNEGATIVE, Field
 from statref.oracle.problem import Neighbour, Problem, hard
 from statref.oracle.problems import _regressions as data
 from statref.oracle.problems._squares import DATA, LINE, minimise
@@ -46,7 +46,7 @@ PROBLEM = Problem(
     summary="least squares with a penalty on ‖w‖²",
     definition="Minimise ‖y − Xw − b‖² + penalty·‖w‖². The intercept b is free, penalised like a "
     "weight, or held at zero.",
-    inputs=DATA | {"penalty": Field("", "λ", POSITIVE)},
+    inputs=DATA | {"penalty": Field("", "λ", NONNEGATIVE)},
     outputs=LINE,
     options={"intercept": ("free", "penalised", "none")},
     truth=truth,
