@@ -268,6 +268,7 @@ S134 = Claim(
     ],
     consequence=r"The multipliers run to the edge of the box. For the points $x = \pm 2$ that "
     r"gives $w' = 2$, where the optimum is $\frac12$.",
+    note=r"Here $s_i \ge 0$ is what constraint $i$ has to spare, so the point is feasible.",
 )
 
 # Complementary slackness: at the optimum, each term of the gap is zero
@@ -328,6 +329,8 @@ S135 = Claim(
         ),
     ],
     consequence="Unless every sample lies exactly on the margin, the open box holds no maximiser.",
+    note=r"At the optimum the gap of S134 is zero, so $\lambda_i s_i = 0$ and "
+    r"$(C - \lambda_i)\,\epsilon_i = 0$.",
 )
 
 inside = [lam[e] > 0, lam[e] < C]

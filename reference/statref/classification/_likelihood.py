@@ -38,14 +38,7 @@ def maximise_likelihood(X: Array, codes: Codes, penalty: float, max_iterations: 
         n, K = len(X), int(codes.max()) + 1
         valid.fits_in_memory("the Hessian for X and y", (K * min(n, X.shape[1] + 1)) ** 2)
         anchor = X[np.argpartition(X.sum(axis=1), n // 2)[n // 2]]  # a typical row, not an outlier
-        shifted = X - anchor
-        independent = n > X.shape[1] and is_well_conditioned(shifted.T @ shifted, 1e-6)
-        basis = None if independent else row_space(shifted)
-        features = shifted if basis is None else shifted @ basis
-        units = np.maximum(column_sizes(features), np.sqrt(penalty))
-
-        Z = np.ones((len(units) + 1, n))
-        np.divide(features.T, units[:, None], out=Z[:-1])
+        Z, units, basis = _design(X, anchor, penalty)
         own = 1.0 * (np.arange(K)[:, None] == codes)
         objective = Objective(Z, own, np.append((np.sqrt(penalty) / units) ** 2, 0))
         descent = minimise(objective, max_iterations)
@@ -65,6 +58,19 @@ def maximise_likelihood(X: Array, codes: Codes, penalty: float, max_iterations: 
         coef = coef if basis is None else coef @ basis.T
         evidence = descent.point.objective, descent.gradient_norm, descent.iterations
         return Maximum(coef, anchor.copy(), W[:, -1], *evidence)
+
+
+def _design(X: Array, anchor: Array, penalty: float) -> tuple[Array, Array, Array | None]:
+    """Independent features in [-1, 1] and a row of ones; their units; and their basis, if new."""
+    rows, basis = np.empty((len(X), X.shape[1] + 1)), None
+    rows[:, -1] = 1
+    features = np.subtract(X, anchor, out=rows[:, :-1])
+    if len(X) <= X.shape[1] or not is_well_conditioned(features.T @ features, 1e-6):
+        basis = row_space(features)
+        rows = np.column_stack([features @ basis, rows[:, -1]])
+    units = np.maximum(column_sizes(rows[:, :-1]), np.sqrt(penalty))
+    rows /= np.append(units, 1)
+    return rows.T, units, basis
 
 
 def _is_separable(Z: Array, codes: Codes, K: int) -> bool:
