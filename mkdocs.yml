@@ -53,3 +53,76 @@ plugins:
             show_root_full_path: false
             show_source: false
             members_order: __all__
+
+nav:
+  - Start: index.md
+  - Regression:
+      - regression/least_squares.md
+      - regression/likelihood.md
+      - regression/features.md
+      - regression/ridge.md
+      - regression/lasso.md
+      - regression/kernels.md
+      - regression/bayesian.md
+  - Gaussians:
+      - gaussian/density.md
+      - gaussian/moments.md
+      - gaussian/partition.md
+      - gaussian/linear_model.md
+      - gaussian/mle.md
+  - Decisions:
+      - decision/bayes_classifier.md
+      - decision/expected_loss.md
+      - decision/squared_loss.md
+  - Model selection:
+      - selection/overfitting.md
+      - selection/cross_validation.md
+      - selection/bias_variance.md
+      - selection/evidence.md
+  - Classification:
+      - classification/least_squares_classifier.md
+      - classification/fisher.md
+      - classification/gaussian_classifier.md
+      - classification/naive_bayes.md
+      - classification/logistic.md
+      - classification/softmax.md
+      - classification/duality.md
+      - classification/svm.md
+  - Graphical models:
+      - graphical/independence.md
+      - graphical/markov_network.md
+      - graphical/gaussian_network.md
+      - graphical/graphical_lasso.md
+      - graphical/conditional_network.md
+      - graphical/bayesian_network.md
+  - Calibration:
+      - calibration/measures.md
+      - calibration/binning.md
+      - calibration/isotonic.md
+      - calibration/beta.md
+      - calibration/dirichlet.md
+      - calibration/quantile.md
+      - calibration/gp_beta.md
+  - errata.md
+  - coverage.md
+  - Guides:
+      - guides/proved.md
+      - guides/own-identity.md
+      - guides/testing-your-implementation.md
+      - guides/other-languages.md
+      - guides/conformance.md
+      - guides/conventions.md
+      - guides/measurements.md
+      - guides/adding-a-topic.md
+      - guides/adding-a-problem.md
+  - API:
+      - api/regression.md
+      - api/gaussian.md
+      - api/decision.md
+      - api/selection.md
+      - api/classification.md
+      - api/graphical.md
+      - api/calibration.md
+      - api/errors.md
+      - api/oracle.md
+      - api/statproof.md

@@ -21,6 +21,10 @@ class Entry:
             return f"S {self.section}"
         return f"D, {self.section.replace('-', ' ')}"
 
+    @property
+    def citation(self) -> str:
+        return f"{self.place}, {'line' if self.lines.isdigit() else 'lines'} {self.lines}"
+
 
 @cache
 def register() -> dict[str, Entry]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -62,8 +62,16 @@ def print_summary(out: Console, claims: Sequence[Claim], seconds: float) -> None
     out.print(f"{passed} of {len(claims)} ended as recorded, in {seconds:.1f} s")
 
 
-def _indented(out: Console, prose: str, indent: int = 2) -> None:
-    out.print(Padding(Text(plain(prose)), (0, 0, 0, indent), expand=False))
+def _indented(out: Console, prose: str, indent: int = 2, style: str = "") -> None:
+    margin = " " * indent
+    lines = textwrap.fill(
+        plain(prose),
+        out.width,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_on_hyphens=False,
+    )
+    out.print(lines, style=style, soft_wrap=True)
 
 
 def _print_blocks(out: Console, blocks: Iterable[narrate.Block]) -> None:
@@ -74,13 +82,15 @@ def _print_blocks(out: Console, blocks: Iterable[narrate.Block]) -> None:
         for line in block:
             _indented(out, f"${line.formula}$", 4 if line.reason else 6)
             if line.reason:
-                out.print(Padding(Text(plain(line.reason), "dim"), (0, 0, 0, 10), expand=False))
+                _indented(out, line.reason, 10, "dim")
         out.print()
 
 
 def print_erratum(out: Console, claim: Claim) -> None:
-    place = f" ({claim.entry.place}, line {claim.entry.lines})" * bool(claim.entry.section)
-    out.print(Text(f"{claim.id}  {claim.verdict}: {plain(claim.title)}{place}", "bold"))
+    place = f" ({claim.entry.citation})" * bool(claim.entry.section)
+    out.print(
+        Text(f"{claim.id}  {claim.verdict}: {plain(claim.title)}{place}", "bold"), soft_wrap=True
+    )
     parts = {"Printed": claim.printed, "Correct": claim.correct, "Consequence": claim.consequence}
     _print_blocks(out, (f"{label}: {words}" for label, words in parts.items() if words))
     _print_blocks(out, narrate.refutations(claim))

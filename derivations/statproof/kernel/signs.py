@@ -176,7 +176,7 @@ class Signs:
             return True
         if node.op in ("power", "divide", "negate") and self.is_nonzero(node.args[0]):
             return True
-        if Sign.POSITIVE in (self.of(node), self.of(-node)):
+        if self.of(node) == Sign.POSITIVE or self.of(-node) == Sign.POSITIVE:
             return True
         try:
             return bool(self.entries.scalar(node).is_nonzero)

@@ -10,11 +10,13 @@ _NAMES = r"""
     ldots=… dots=… cdots=… sum=Σ prod=Π int=∫ iint=∬ nabla=∇ partial=∂ infty=∞ otimes=⊗ odot=⊙
     lvert=| rvert=| lVert=‖ rVert=‖ |=‖ langle=⟨ rangle=⟩ {={ }=} sim=~ in=∈ perp=⊥ propto=∝
     approx=≈ to=→ Rightarrow=⇒ implies=⇒ iff=⇔ forall=∀ subseteq=⊆ dagger=† ell=ℓ varepsilon=ε
+    rightarrow=→ Leftrightarrow=⇔ oplus=⊕ notin=∉ cup=∪ cap=∩ setminus=∖ colon=: mapsto=↦
     varphi=φ left= right= big= Big= bigl= bigr= != textstyle= displaystyle=
 """
 _SYMBOLS = dict(pair.split("=", 1) for pair in _NAMES.split())
 _SYMBOLS |= dict.fromkeys((",", ";", " ", "quad", "qquad"), " ")
 _ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303"}
+_SEVERAL_FACTORS = r"[\s+\-/]|□[^²ᵀ]|\d[^\d]"
 _FONTS = ("operatorname", "mathrm", "mathbf", "mathbb", "mathcal", "boldsymbol", "text", "mathsf")
 _SCRIPTS = {
     "^": dict(zip("0123456789+-()niᵀ*†", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀ*†", strict=True)),
@@ -32,7 +34,7 @@ def _formula(source: str) -> str:
     source = re.sub(r"\s*\\end\{[bp]matrix\}", "]]", source)
     source = re.sub(r"\s*&\s*", ", ", re.sub(r"\s*\\\\\s*", "], [", source))
     tokens = re.findall(r"\\[A-Za-z]+|\\.|.", source, re.DOTALL)[::-1]
-    return re.sub(r"(?<=[(\[⟨]) ", "", " ".join(_group(tokens).split()))
+    return re.sub(r"(?<=[(\[⟨]) | (?=[)\],⟩])|(?<=^-) ", "", " ".join(_group(tokens).split()))
 
 
 def _group(tokens: list[str]) -> str:
@@ -48,8 +50,12 @@ def _argument(tokens: list[str]) -> str:
     return _item(tokens).strip() if tokens else ""
 
 
-def _wrapped(printed: str) -> str:
-    return printed if re.fullmatch(r"[^\s+\-/]+", printed) else f"({printed})"
+def _wrapped(printed: str, loose: str = r"[\s+\-/]") -> str:
+    """In brackets, if something `loose` stands outside all the brackets that it has."""
+    outline, found = printed, 1
+    while found:
+        outline, found = re.subn(r"\([^()]*\)|\[[^\[\]]*\]|‖[^‖]*‖", "□", outline)
+    return f"({printed})" if re.search(loose, outline) else printed
 
 
 def _item(tokens: list[str]) -> str:
@@ -69,7 +75,10 @@ def _item(tokens: list[str]) -> str:
         return token
     name = token[1:]
     if name in ("frac", "tfrac", "dfrac"):
-        return f"{_wrapped(_argument(tokens))}/{_wrapped(_argument(tokens))}"
+        top, bottom = _argument(tokens), _argument(tokens)
+        return f"{_wrapped(top, '.[-+/]')}/{_wrapped(bottom, _SEVERAL_FACTORS)} "
+    if name in ("log", "ln", "exp", "det", "min", "max", "arg"):
+        return f" {name}" + " " * (tokens[-1:] not in (["("], ["_"]))
     if name == "binom":
         return f"C({_argument(tokens)}, {_argument(tokens)})"
     if name == "sqrt":

@@ -30,8 +30,7 @@ def _footer(page: Page, claim: Claim) -> str:
     links = [f"[{part}]({page.link(claim, part)})" for part in ("script", "tests")]
     if claim not in page.claims:
         links.insert(0, f"[in context]({page.link(claim)})")
-    where = f"{claim.entry.place}, line {claim.entry.lines}"
-    return element("p", " · ".join([where, *links]), "span", class_="source")
+    return element("p", " · ".join([claim.entry.citation, *links]), "span", class_="source")
 
 
 def _blocks(blocks: Iterable[narrate.Block]) -> str:
