@@ -48,12 +48,12 @@ def off_by_a_thousandth(X, y):
 
 def coordinate_descent(X, y, threshold, change=1e-10):
     w, gram, moments = np.zeros_like(X[0]), X.T @ X, X.T @ y
-    for _ in range(500):
+    for _ in range(100_000):
         before = w.copy()
         for j in np.flatnonzero(np.diag(gram)):
             pull = moments[j] - gram[j] @ w + gram[j, j] * w[j]
             w[j] = np.sign(pull) * max(abs(pull) - threshold, 0) / gram[j, j]
-        if abs(w - before).max() <= change:
+        if abs(w - before).max() <= max(change, 10 * np.finfo(w.dtype).eps * abs(w).max()):
             break
     return w
 
