@@ -89,9 +89,9 @@ def _tight_bfgs(function: Any, start: Array, jac: Any, **_: Any) -> Any:
 def sklearn_svm(X: Array, y: Array, slack_weight: float) -> Values:
     from sklearn.svm import SVC
 
-    fit = SVC(kernel="linear", C=slack_weight / 2, tol=1e-5, max_iter=200_000).fit(X, y)
+    fit = SVC(kernel="linear", C=slack_weight / 2, tol=1e-5, max_iter=5_000_000).fit(X, y)
     if fit.fit_status_:
-        raise NotConverged("SVC reached its limit of 200,000 iterations")
+        raise NotConverged("SVC reached its limit of five million iterations")
     multipliers = np.zeros(len(y))
     multipliers[fit.support_] = 2 * abs(fit.dual_coef_[0])
     return {"coef": fit.coef_[0], "intercept": fit.intercept_[0], "multipliers": multipliers}
