@@ -7,7 +7,7 @@ import numpy as np
 from statref import oracle
 from tests.benchmarks.race import Budget
 
-SLOWEST = "evidence_maximisation"
+SLOWEST = "beta_calibration"
 
 
 def check_reference(*names):

@@ -132,7 +132,7 @@ def sklearn_kernel_ridge(
     "BayesianRidge",
     float32=False,
     remark="Its precisions are pinned here by firm hyperpriors, and its default centring is off,"
-    " since X is the whole design. It is not meant for raw data far from the origin.",
+    " since X is the whole design.",
 )
 def sklearn_bayesian_regression(
     X: Array, y: Array, X_new: Array, prior_precision: float, noise_precision: float
