@@ -51,10 +51,9 @@ def cloud(draw: Draw, sizes: Sequence[int], d: int, *, whole: bool = False) -> C
     spreads = draw.whole(len(sizes), d, low=1, high=2)
     means = draw.whole(len(sizes), d, low=-2, high=2) + draw.whole(d, low=-3, high=3)
     noise = draw.reals(len(rows), d, low=-2, high=2) * spreads[rows]
-    points: Array = np.round(
-        noise + draw.reals(len(rows), 1, low=-1, high=1) + means[rows], 2 - 2 * whole
-    )
-    return Cloud(points[: len(y)], y, points[len(y) :])
+    points = np.round(noise + draw.reals(len(rows), 1, low=-1, high=1) + means[rows], 2 - 2 * whole)
+    X, X_new = np.split(points.astype(float), [len(y)])
+    return Cloud(X, y, X_new)
 
 
 def scatter(X: Array, y: NDArray[np.intp], classes: Sequence[int]) -> Array:

@@ -41,7 +41,7 @@ def ties(draw: Draw, source: data.Source) -> data.Cloud:
     """Points on a small grid, so that many repeat or share a margin."""
     points = source.benign(draw)
     X = draw.whole(*points.X.shape, low=0, high=2) + draw.cycle([1, 2, 0]) * points.y[:, None]
-    return replace(points, X=X)
+    return replace(points, X=X.astype(float))
 
 
 def all_inside(draw: Draw, source: data.Source) -> data.Cloud:
