@@ -108,7 +108,7 @@ class Counterexample(Example):
     """An `Example` at which `holds`, the statement as printed, must be false."""
 
     def _as_recorded(self, truth: Any) -> bool:
-        return not truth
+        return truth is not None and not truth
 
 
 def _exact_tex(value: Any) -> str:

@@ -27,7 +27,7 @@ from statproof.kernel import (
 from statproof.kernel.calculus import core
 from statproof.kernel.exact import Instance, exact
 from statproof.kernel.sampling import draw_instances
-from statproof.kernel.signs import Sign, Signs
+from statproof.kernel.signs import Signs
 from tests.support.letters import (
     A,
     B,
@@ -151,10 +151,10 @@ def test_true_rearrangements_are_proved(first, second):
 def test_a_sign_that_is_claimed_is_there(several, kind):
     for tape in several:
         term = from_tape(tape, kind)
-        sign = Signs([]).of(core(term))
-        kinds = {Sign.NONNEGATIVE: ("semidefinite", ">="), Sign.POSITIVE: ("definite", ">")}
-        claim = Relation(term, kinds.get(sign, ("", ""))[kind == "scalar"], 0 * term)
-        assert not sign or all(instance.truth(claim) is not False for instance in instances(claim))
+        relations = {"matrix": ("semidefinite", "definite"), "scalar": (">=", ">")}[kind]
+        for strict, claim in enumerate(Relation(term, r, 0 * term) for r in relations):
+            if Signs([]).has_sign(core(term), bool(strict)):
+                assert all(instance.truth(claim) is not False for instance in instances(claim))
 
 
 @given(tapes, kinds, st.sampled_from([(A, B), (u, v), (a, b), (P, S), (lam, b)]))

@@ -18,7 +18,7 @@ from pathlib import Path
 from statproof.catalogue import CHAPTERS
 
 ROOT = Path(__file__).parents[2]
-UNTRUSTED = ("search", "sampling", "typeset", "unicode")
+UNTRUSTED = ("search", "sampling", "hints", "typeset", "unicode")
 SURVIVED = {0: "survived", 5: "untested", 33: "untested", 2: "not run", None: "not run"}
 TIMEOUTS = (-24, 24, 36, 152, 255)
 

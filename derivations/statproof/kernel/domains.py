@@ -6,7 +6,7 @@ from functools import cache
 
 from statproof.kernel.calculus import core
 from statproof.kernel.scalars import Stuck
-from statproof.kernel.signs import Sign, Signs
+from statproof.kernel.signs import Signs
 from statproof.kernel.terms import BINDERS, Term, fresh, opened
 
 
@@ -17,12 +17,12 @@ def require_defined(root: Term, signs: Signs) -> list[Term]:
     @cache
     def visit(node: Term) -> None:
         if node.op in BINDERS:
-            return visit(opened(node, fresh(node.args[0])))
+            return visit(opened(node, fresh(node.args[0], node.data)))
         for part in node.args[:1] if node.op == "notation" else node.args:
             visit(part)
         if node.op in ("differential", "gradient"):
             visit(core(node))
-        elif node.op == "inverse" and not signs.is_definite(core(node.args[0])):
+        elif node.op == "inverse" and not signs.is_positive(core(node.args[0])):
             assumed.setdefault(core(node.args[0]), node.args[0])
         elif node.args and (problem := _problem(node, signs)):
             raise Stuck(f"{node} may be undefined: {problem}")
@@ -44,9 +44,9 @@ def _problem(node: Term, signs: Signs) -> str | None:
         exponent = signs.entries.scalar(b)
         if _is_natural(b, signs) or (exponent.is_integer and signs.is_nonzero(a)):
             return None
-        if exponent.is_positive and signs.of(a):
+        if exponent.is_positive and signs.is_nonnegative(a):
             return None
-    return None if signs.of(a) == Sign.POSITIVE else f"{node.args[0]} is not known to be positive"
+    return None if signs.is_positive(a) else f"{node.args[0]} is not known to be positive"
 
 
 def _is_natural(node: Term, signs: Signs) -> bool:

@@ -14,7 +14,17 @@ import sympy
 
 from statproof.kernel import scalars, sums
 from statproof.kernel.scalars import Expr
-from statproof.kernel.terms import POSITIONS, Position, Size, Term, make, rename, subterms
+from statproof.kernel.terms import (
+    POSITIONS,
+    Position,
+    Size,
+    Term,
+    fresh,
+    make,
+    opened,
+    rename,
+    subterms,
+)
 from statproof.kernel.words import Alphabet, Words
 
 ZERO = sympy.S.Zero
@@ -80,9 +90,9 @@ class Entries:
         return sums.total(sympy.factor(body(i)) if self.cancel else body(i), i, size)
 
     def _at(self, binder: Term, k: Expr, i: Expr, j: Expr) -> Expr:
-        bound, body = binder.args
-        self.places[bound] = k  # only deeper binders lie inside, and they have other names
-        return self.entry(body, i, j)
+        element = fresh(binder.args[0])  # asking for a sign may translate another sum meanwhile
+        self.places[element] = k
+        return self.entry(opened(binder, element), i, j)
 
     def entry(self, node: Term, i: Expr, j: Expr) -> Expr:
         """Entry (i, j). Along an axis of length 1 the position is 0."""

@@ -47,13 +47,20 @@ def flint_matrix(value: Matrix) -> Any:
 
 def _power(base: Number, exponent: Number) -> Number:
     if isinstance(exponent, fmpq) and exponent.q == 1:
-        whole = math.prod([base] * abs(int(exponent.p)), start=fmpq(1))  # a ball may hold zero
-        return whole if exponent >= 0 else 1 / whole
+        if isinstance(base, arb) and exponent > 0 and base.contains(0):  # arb would give NaN
+            return arb(0, base.abs_upper() ** int(exponent.p))
+        return base ** int(exponent.p)
     if isinstance(exponent, fmpq) and isinstance(base, fmpq) and base >= 0:
         root = fmpq(base.p.root(int(exponent.q)), base.q.root(int(exponent.q)))
         if root ** int(exponent.q) == base:
             return root ** int(exponent.p)
     return arb(base) ** arb(exponent)
+
+
+def _binomial(total: Number, chosen: Number) -> Number:
+    if not all(isinstance(k, fmpq) and k.q == 1 and k >= 0 for k in (total, chosen)):
+        raise Undefined("a binomial coefficient needs natural numbers")
+    return fmpq(math.comb(int(total), int(chosen)))
 
 
 def _indicator(value: Number) -> Number:
@@ -72,7 +79,7 @@ _FUNCTIONS: dict[str, Any] = {
     "sin": lambda t: fmpq(0) if t == 0 else arb(t).sin(),
     "cos": lambda t: fmpq(1) if t == 0 else arb(t).cos(),
     "normal_cdf": lambda t: fmpq(1, 2) if t == 0 else (-arb(t) / arb(2).sqrt()).erfc() / 2,
-    "binomial": lambda n, k: fmpq(math.comb(int(n), int(k))),
+    "binomial": _binomial,
     "pi": arb.pi,
 }
 
@@ -145,7 +152,9 @@ class Instance:
             case "det":
                 return flint_matrix(args[0]).det()
             case "rank":
-                return fmpq(fmpq_mat(args[0].tolist()).rank())
+                if isinstance(value := flint_matrix(args[0]), arb_mat):
+                    raise Undefined("balls cannot settle a rank")
+                return fmpq(value.rank())
             case op if op in POSITIONS:
                 return fmpq(known[node])
         return _FUNCTIONS[node.op](*(arg[0, 0] for arg in args))

@@ -51,7 +51,9 @@ def all_sizes(roots: Sequence[Term]) -> set[Size]:
 
 def instance_at(values: Values) -> Instance:
     """An instance from numbers, lists or arrays. Sizes are read from their shapes."""
-    sizes = {key.data: int(value) for key, value in values.items() if key.op == "size"}
+    sizes = {key.data: value for key, value in values.items() if key.op == "size"}
+    if not all(isinstance(value, int | np.integer) and value >= 1 for value in sizes.values()):
+        raise ShapeError("a size must be a whole number from 1")
     known = {key: int(value) for key, value in values.items() if key.op in POSITIONS}
     arrays = {k: np.asarray(v, dtype=object) for k, v in values.items() if k.op == "symbol"}
     if len(sizes) + len(known) + len(arrays) < len(values):
@@ -67,7 +69,7 @@ def instance_at(values: Values) -> Instance:
         if len(rest.free_symbols) == 1:
             (unknown,) = rest.free_symbols
             roots = [length] if rest.is_Symbol else sympy.solve(rest - length, unknown)
-            sizes[unknown] = max(1, *map(int, roots))
+            sizes[unknown] = max([1, *map(int, roots)])
     instance = Instance(sizes, known)
     if any(instance.length(size) != length for size, length in equations):
         raise ShapeError("the shapes of the values disagree with the declared sizes")
@@ -106,8 +108,9 @@ def violation(instance: Instance, given: Sequence[Relation]) -> str | None:
             return f"{key} is {key.data.entries}"
         elif not all(instance.truth(rule) is not False for rule in _structure(key)):
             return f"{key} is {key.data.structure}"
-    for assumption in given:
-        truth = instance.truth(assumption)
+    unpinned = {key: value for key, value in instance.values.items() if key.op != "index"}
+    for assumption in given:  # each speaks of every index
+        truth = Instance(instance.sizes, unpinned).truth(assumption)
         if truth is False or (truth is None and assumption.kind not in ("=", ">=", "<=")):
             return str(assumption)
     return None

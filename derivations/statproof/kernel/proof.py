@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Literal, TypeAlias
 
 from statproof.kernel.calculus import core
@@ -18,8 +18,8 @@ from statproof.kernel.rules import follows
 from statproof.kernel.sampling import draw_instances
 from statproof.kernel.scalars import Stuck
 from statproof.kernel.signs import Signs
-from statproof.kernel.terms import Operand, Relation, ShapeError, Term, relation, term
-from statproof.kernel.typeset import numbers, plain
+from statproof.kernel.terms import Operand, Relation, ShapeError, Term, relation, subterms, term
+from statproof.kernel.typeset import numbers, plain, tex
 
 Support: TypeAlias = "Relation | Citation | Proof"
 INSTANCES = 3  # on which every step is evaluated before anything is proved
@@ -114,6 +114,9 @@ class Proof:
         title: str = "",
         example: Values | None = None,
     ) -> None:
+        given = tuple(given) if isinstance(given, Iterable) else given
+        if not isinstance(given, tuple) or not all(isinstance(r, Relation) for r in given):
+            raise TypeError("given must be a list of relations, such as [Eq(a, b), a > 0]")
         vars(self).update(start=term(start), steps=steps, given=tuple(given), title=title)
         if twin is not None and not isinstance(twin, Relation):
             twin = relation(self.start, self.conclusion.kind, twin)
@@ -162,7 +165,10 @@ class Proof:
     @cached_property
     def outcome(self) -> Outcome:
         """Evaluate every step on numbers, and only then prove it."""
-        return _decide(self.relations(), self.given, self.example, self.derive)
+        try:
+            return _decide(self.relations(), self.given, self.example, self.derive)
+        except RecursionError:
+            return Outcome("unknown", "it is nested too deeply; write a long sum with Sum")
 
     def refute_twin(self) -> Outcome:
         """The same evaluation, with the twin in place of the conclusion."""
@@ -198,7 +204,7 @@ class Proof:
             for goal in goals:
                 if not follows(goal, self.given, cited):
                     raise Stuck(f"no rule shows that {goal}")
-        return _proved([*self.relations(), *self.given], invertible, lemmas)
+        return _proved(self.relations(), self.given, invertible, lemmas)
 
 
 def _terms_of_use(
@@ -234,11 +240,25 @@ def _defined(relations: Sequence[Relation], facts: Sequence[Relation]) -> list[T
     ]
 
 
-def _proved(relations: list[Relation], invertible: list[Term], lemmas: list[str]) -> Outcome:
-    fixed = any(size.is_Integer and size > 1 for size in all_sizes(sides(relations)))
+def _proved(
+    relations: list[Relation], given: Sequence[Relation], invertible: list[Term], lemmas: list[str]
+) -> Outcome:
+    fixed = any(size.is_Integer and size > 1 for size in all_sizes(sides([*relations, *given])))
+    fixed = fixed or any(map(_limits_a_size, given))
     strength = "fixed-size" if fixed else "cited" if lemmas else "all-sizes"
-    assumed = tuple({str(matrix): matrix for matrix in invertible}.values())
+    assumed = tuple({tex(matrix): matrix for matrix in invertible}.values())
     return Outcome("proved", "", strength, assumed, tuple(dict.fromkeys(lemmas)))
+
+
+def _limits_a_size(assumption: Relation) -> bool:
+    """Whether it speaks of sizes alone, and fails when they are large, however they compare."""
+    parts = list(subterms(*sides([assumption])))
+    if not all(part.is_scalar and not part.free for part in parts):
+        return False
+    letters = [part.data for part in parts if part.op == "size"]
+    trials = product((999, 1000, 1001, 2000), repeat=len(letters))
+    at = (Instance(dict(zip(letters, trial, strict=True)), {}) for trial in trials)
+    return all(instance.truth(assumption) is False for instance in at)
 
 
 def _decide(

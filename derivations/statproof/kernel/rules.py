@@ -12,7 +12,7 @@ from statproof.kernel.facts import at_arbitrary_indices, instances, rewrite
 from statproof.kernel.operations import differential, tr
 from statproof.kernel.scalars import Stuck
 from statproof.kernel.search import find_certificate
-from statproof.kernel.signs import PROMISED, Signs
+from statproof.kernel.signs import STRICT, Signs
 from statproof.kernel.terms import Declaration, Relation, Term, make, subterms
 
 
@@ -45,13 +45,13 @@ def _holds(claim: Relation, facts: list[Relation]) -> bool:
     signs = Signs(facts)
     if claim.kind == "!=":
         return signs.is_nonzero(claim.excess)
-    return signs.of(claim.excess) >= PROMISED[claim.kind]
+    return signs.has_sign(claim.excess, STRICT[claim.kind])
 
 
 def _vanishes(goal: Term, facts: list[Relation]) -> bool:
     zeros = [at.excess for fact in facts if fact.kind == "=" for at in instances(fact, goal)]
     signs = Signs(facts)
-    is_definite = signs.is_definite
+    is_definite = signs.is_positive
 
     def by_words() -> bool:
         identity = Identity(goal, zeros, is_definite)

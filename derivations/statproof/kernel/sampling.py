@@ -15,6 +15,7 @@ from statproof.kernel.exact import Instance, Matrix, Undefined, filled
 from statproof.kernel.instances import Values, all_sizes, full_shape, instance_at, sides, violation
 from statproof.kernel.terms import (
     Relation,
+    ShapeError,
     Size,
     Term,
     subterms,
@@ -38,6 +39,8 @@ def draw_instances(
     """
     fixed = instance_at({k: v for k, v in example.items() if not isinstance(v, Term)})
     derived = {k: v for k, v in example.items() if isinstance(v, Term)}
+    if any(key.op != "symbol" for key in derived):
+        raise ShapeError("in an example, only a symbol can be given by a term")
     roots = [*sides([*relations, *given]), *map(core, derived.values())]
     dimensions = matrix_sizes(roots)
     ranges = sorted({s for size in all_sizes(roots) for s in size.free_symbols}, key=str)

@@ -111,9 +111,9 @@ def cov(left: Term, right: Term | None = None) -> Term:
     return notation(r"\operatorname{cov}[#1, #2]", body, left, right)
 
 
-def log_normal(x: Term, mean: Operand, covariance: Term) -> Term:
+def log_normal(x: Term, mean: Operand, covariance: Operand) -> Term:
     """The log density of a Gaussian. A scalar `covariance` is a multiple of the identity."""
-    mean, d = term(mean, x.shape), rows(x)
+    mean, covariance, d = term(mean, x.shape), term(covariance), rows(x)
     if covariance.is_scalar:
         body = -half * (d * log(2 * pi * covariance) + norm2(x - mean) / covariance)
         shown = covariance if x.is_scalar else covariance * make("identity", (), (x.shape[0],) * 2)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from functools import cache
+from contextlib import suppress
 
 import sympy
 
 from statproof.kernel.entries import Entries
 from statproof.kernel.facts import instances
+from statproof.kernel.hints import Hints
 from statproof.kernel.operations import Eq
 from statproof.kernel.scalars import Expr, Stuck
 from statproof.kernel.terms import (
@@ -23,21 +23,7 @@ from statproof.kernel.terms import (
     term,
 )
 
-
-class Sign(IntEnum):
-    """Of a scalar; or of a symmetric matrix, as semidefinite and definite."""
-
-    UNKNOWN = 0
-    NONNEGATIVE = 1
-    POSITIVE = 2
-
-
-PROMISED = dict.fromkeys((">", "<", "definite"), Sign.POSITIVE)
-PROMISED |= dict.fromkeys((">=", "<=", "semidefinite"), Sign.NONNEGATIVE)
-
-
-def _sympy_sign(value: Expr) -> Sign:
-    return Sign(bool(value.is_positive) + bool(value.is_nonnegative))
+STRICT = {">": True, "<": True, "definite": True, ">=": False, "<=": False, "semidefinite": False}
 
 
 def _chain(node: Term) -> list[Term]:
@@ -49,121 +35,126 @@ def _chain(node: Term) -> list[Term]:
     return [node]
 
 
+def _difference(a: Term, less: Term) -> Term | None:
+    """a - less in a simpler form, if it has one."""
+    if less is term(0, less.shape):
+        return a
+    if a.op == less.op == "sum" and a.args[0].data.range == less.args[0].data.range:
+        i = fresh(a.args[0])
+        return bind("sum", i, opened(a, i) - opened(less, i), None)
+    return a.args[a.args[0] is less] if a.op == "add" and less in a.args else None
+
+
 class Signs:
-    """The signs of core terms, given some facts in core form."""
+    """The signs of core terms, given some facts in core form.
+
+    `has_sign(term, strict)` is whether a scalar is ≥ 0, or a matrix symmetric and semidefinite;
+    if `strict`, whether it is > 0, or definite. False means only that no rule shows it.
+    """
 
     def __init__(self, facts: Sequence[Relation]) -> None:
         self.facts = tuple(facts)
-        self.entries = Entries(self.is_definite)
-        self.of = cache(self._of)
-        self._asking: set[Term] = set()
+        self.entries, self.hints = Entries(self.is_positive), Hints()
+        self._answers: dict[tuple[Term, bool], bool] = {}
 
-    def is_definite(self, node: Term) -> bool:
-        if node in self._asking:  # a fact about a determinant leads back to the same question
-            return False
-        self._asking.add(node)
-        try:
-            return self.of(node) == Sign.POSITIVE
-        finally:
-            self._asking.remove(node)
+    def is_positive(self, node: Term) -> bool:
+        return self.has_sign(node, True)
 
-    def _of(self, node: Term) -> Sign:
-        best = Sign.UNKNOWN
-        for find in (self._by_form, self._by_facts, self._by_cases):
-            best = max(best, find(node))
-            if best == Sign.POSITIVE:
-                break
-        return best
+    def is_nonnegative(self, node: Term) -> bool:
+        return self.has_sign(node, False)
 
-    def _by_form(self, node: Term) -> Sign:
+    def has_sign(self, node: Term, strict: bool) -> bool:
+        if (node, strict) not in self._answers:
+            self._answers[node, strict] = False  # should the question lead back to itself
+            rules = (self._by_form, self._by_facts, self._by_cases)
+            self._answers[node, strict] = any(rule(node, strict) for rule in rules)
+        return self._answers[node, strict]
+
+    def _by_form(self, node: Term, strict: bool) -> bool:
         a, b = (node.args[0], node.args[-1]) if node.args else (node, node)
         match node.op:
             case "identity" | "exp" | "normal_cdf":
-                return Sign.POSITIVE
+                return True
             case "zero" | "indicator" | "rank" | "binomial":
-                return Sign.NONNEGATIVE
+                return not strict
             case "symbol" | "apply":
-                return Sign({"semidefinite": 1, "definite": 2}.get(a.data.structure, 0))
-            case "add" if b.op == "number" or b.op == "negate":
-                return self._of_difference(a, b)
+                return a.data.structure in ("definite", "definite" if strict else "semidefinite")
+            case "add" if b.op == "negate" and (simpler := _difference(a, b.args[0])):
+                return self.has_sign(simpler, strict)
+            case "add" if b.op == "number" and (simpler := _difference(a, term(-b.data))):
+                return self.has_sign(simpler, strict)
             case "add":
-                return max(self.of(a), self.of(b)) if self.of(a) and self.of(b) else Sign.UNKNOWN
+                both = self.is_nonnegative(b) and self.is_nonnegative(a)
+                return both and (self.has_sign(a, strict) or self.has_sign(b, strict))
             case "scale" if a is b:
-                return self._of_square(a)
+                return not strict or self.is_nonzero(a)
             case "scale" | "divide":
-                return min(self.of(a), self.of(b))
+                return self.has_sign(a, strict) and self.has_sign(b, strict)
             case "power" if b.op == "number" and b.data % 2 == 0:
-                return self._of_square(a)
+                return not strict or self.is_nonzero(a)
             case "power" | "transpose" | "trace" | "det" | "expectation":
-                return self.of(a)
+                return self.has_sign(a, strict)
             case "inverse":  # semidefinite and, by the recorded assumption, invertible
-                return Sign.POSITIVE if self.of(a) else Sign.UNKNOWN
+                return self.is_nonnegative(a)
             case "sum" | "product":
-                return self.of(opened(node, fresh(a)))
+                return self.has_sign(opened(node, fresh(a)), strict)
             case "matmul":
-                return self._of_sandwich(_chain(node))
-        return Sign.UNKNOWN
+                return self._of_sandwich(_chain(node), strict)
+        return False
 
-    def _of_difference(self, a: Term, b: Term) -> Sign:
-        """The sign of a + b, where b is a number or a negated term."""
-        less = b.args[0] if b.op == "negate" else term(-b.data)
-        if less.op == "zero" or less is term(0):
-            return self.of(a)
-        if a.op == less.op == "sum" and a.args[0].data.range == less.args[0].data.range:
-            i = fresh(a.args[0])
-            return self.of(bind("sum", i, opened(a, i) - opened(less, i), None))
-        if a.op == "add" and less in a.args:
-            return self.of(a.args[a.args[0] is less])
-        return max(self.of(a), self.of(b)) if self.of(a) and self.of(b) else Sign.UNKNOWN
-
-    def _of_square(self, root: Term) -> Sign:
-        return Sign.POSITIVE if self.is_nonzero(root) else Sign.NONNEGATIVE
-
-    def _of_sandwich(self, factors: list[Term]) -> Sign:
-        """AᵀMA is semidefinite if M is, and definite if M is and A is a non-zero column."""
-        key = self.entries.words.key
+    def _of_sandwich(self, factors: list[Term], strict: bool) -> bool:
+        """AᵀMA is semidefinite if M is; definite if M is, and A is orthogonal or a column ≠ 0."""
         if len(factors) < 2:
-            return self.of(factors[0]) if factors else Sign.POSITIVE
-        outer = factors[-1]
-        if key(factors[0].T) != key(outer):
-            return Sign.UNKNOWN
-        inner = self._of_sandwich(factors[1:-1])
-        orthogonal = any(
-            p.op == "symbol" and p.data.structure == "orthogonal" for p in (outer, factors[0])
-        )
-        if orthogonal or (outer.shape[1] == 1 and self.is_nonzero(outer)):
-            return inner
-        return min(inner, Sign.NONNEGATIVE)
+            return not factors or self.has_sign(factors[0], strict)
+        first, *inner, last = factors
+        key = self.entries.words.key
+        if key(first.T) != key(last) or not self._of_sandwich(inner, strict):
+            return False
+        if any(
+            part.op == "symbol" and part.data.structure == "orthogonal" for part in (first, last)
+        ):
+            return True
+        return not strict or (last.shape[1] == 1 and self.is_nonzero(last))
 
     def _known(self, node: Term) -> Iterator[Relation]:
         for fact in self.facts:
             if fact.left.shape == node.shape:
                 yield from instances(fact, node)
 
-    def _by_facts(self, node: Term) -> Sign:
-        known = [(f.excess, PROMISED[f.kind]) for f in self._known(node) if f.kind in PROMISED]
-        zeros = [f.excess for f in self._known(node) if f.kind == "=" and node.is_scalar]
-        known += [(side, Sign.NONNEGATIVE) for zero in zeros for side in (zero, -zero)]
+    def _by_facts(self, node: Term, strict: bool) -> bool:
+        facts = list(self._known(node))
+        known = [(fact.excess, STRICT[fact.kind]) for fact in facts if fact.kind in STRICT]
         if not node.is_scalar:
             key = self.entries.words.key
-            return max(
-                (sign for fact, sign in known if key(fact) == key(node)), default=Sign.UNKNOWN
+            return any(is_strict >= strict and key(e) == key(node) for e, is_strict in known)
+        known += [
+            (e, False) for fact in facts if fact.kind == "=" for e in (fact.excess, -fact.excess)
+        ]
+        with suppress(Stuck):
+            value = self.entries.scalar(node)
+            return self._by_algebra(value, strict) or any(
+                self._by_one_fact(value, strict, self.entries.scalar(excess), is_strict)
+                for excess, is_strict in known
             )
-        try:
-            value = sympy.factor(self.entries.scalar(node))
-            best = _sympy_sign(value)
-            for fact, sign in known:
-                if best < sign and (excess := self.entries.scalar(fact)) != 0:
-                    ratio, rest = sympy.factor(value / excess), sympy.factor(value - excess)
-                    best = max(best, min(sign, _sympy_sign(ratio)))
-                    best = max(best, sign, _sympy_sign(rest)) if _sympy_sign(rest) else best
-        except Stuck:
-            return Sign.UNKNOWN
-        return best
+        return False
 
-    def _by_cases(self, node: Term) -> Sign:
-        split = [Signs([*self.facts, fact]).of(case) for fact, case in self.cases(node)]
-        return min(split, default=Sign.UNKNOWN)
+    def _by_one_fact(self, value: Expr, strict: bool, excess: Expr, is_strict: bool) -> bool:
+        """The value is more than something known to have a sign, or a multiple of it."""
+        if self._by_algebra(value - excess, strict and not is_strict):
+            return True
+        return is_strict >= strict and excess != 0 and self._by_algebra(value / excess, strict)
+
+    def _by_algebra(self, value: Expr, strict: bool) -> bool:
+        if self.hints.is_sometimes_negative(value):
+            return False
+        factored = sympy.factor(value)
+        return bool(factored.is_positive if strict else factored.is_nonnegative)
+
+    def _by_cases(self, node: Term, strict: bool) -> bool:
+        split = self.cases(node)
+        return bool(split) and all(
+            Signs([*self.facts, fact]).has_sign(case, strict) for fact, case in split
+        )
 
     def is_nonzero(self, node: Term) -> bool:
         key = self.entries.words.key
@@ -176,7 +167,7 @@ class Signs:
             return True
         if node.op in ("power", "divide", "negate") and self.is_nonzero(node.args[0]):
             return True
-        if self.of(node) == Sign.POSITIVE or self.of(-node) == Sign.POSITIVE:
+        if self.is_positive(node) or self.is_positive(-node):
             return True
         try:
             return bool(self.entries.scalar(node).is_nonzero)
@@ -199,10 +190,10 @@ class Signs:
 
     def _sides_of_zero(self, test: Term) -> list[tuple[Relation, int]]:
         """What may be true of an indicator's argument, and the indicator's value then."""
-        if self.of(-test) == Sign.POSITIVE:
+        if self.is_positive(-test):
             return [(test < 0, 0)]
-        at_least = Eq(test, 0) if self.of(-test) else test >= 0
-        return [(at_least, 1)] if self.of(test) else [(at_least, 1), (test < 0, 0)]
+        at_least = Eq(test, 0) if self.is_nonnegative(-test) else test >= 0
+        return [(at_least, 1)] if self.is_nonnegative(test) else [(at_least, 1), (test < 0, 0)]
 
 
 def _is_label(node: Term) -> bool:

@@ -297,9 +297,9 @@ def subterms(*roots: Term) -> Iterator[Term]:
 _serials = count(1)
 
 
-def fresh(like: Term) -> Term:
+def fresh(like: Term, name: str | None = None) -> Term:
     """A new element of the same range, about which nothing is known."""
-    return make("element", data=Position(like.data.name, like.data.range, next(_serials)))
+    return make("element", data=Position(name or like.data.name, like.data.range, next(_serials)))
 
 
 def rename(root: Term, names: Mapping[Term, Term]) -> Term:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
-from statproof.kernel.exact import Instance
+from statproof.kernel.exact import Instance, exact
 from statproof.kernel.shorthand import DEFINED, size_term
 from statproof.kernel.terms import BINDERS, Relation, Space, Term, make, opened
 from statproof.kernel.unicode import plain
@@ -78,7 +77,11 @@ def _fill(template: str, args: Iterable[Term]) -> str:
 
 
 def _name(name: str) -> tuple[str, int]:
-    return name, POWER if re.search(r"(\^(\{[^{}]*\}|\\?\w+|\*)|')(_\S+)?$", name) else ATOM
+    """A name that already has a superscript needs brackets before it takes another."""
+    outline, found = name, 1
+    while found:
+        outline, found = re.subn(r"\{[^{}]*\}", "□", outline)
+    return name, POWER if re.search(r"(\^(□|\\?\w+□?|\*)|')(_\S+)?$", outline) else ATOM
 
 
 def _subscript(base: str, indices: str) -> str:
@@ -89,6 +92,8 @@ def _subscript(base: str, indices: str) -> str:
 
 def _open(binder: Term) -> tuple[str, Term]:
     name = binder.data or "ijklmn"[binder.height % 6]
+    while any(leaf.op != "symbol" and leaf.data.name == name for leaf in binder.free):
+        name += "'"  # it would look like an index from outside
     return name, opened(binder, make("index", data=replace(binder.args[0].data, name=name)))
 
 
@@ -103,6 +108,8 @@ def _print(node: Term) -> tuple[str, int]:
             return _name(node.data.name)
         case "symbol" | "index" | "element" | "bound":
             return _name(re.sub(r"#\d", r"\\cdot ", node.data.name))
+        case "apply" if "#" not in a.data.name:
+            return _name(_subscript(a.data.name, " ".join(map(tex, node.args[1:]))))
         case "apply":
             return _name(_fill(a.data.name, node.args[1:]))
         case "add" if b.op == "negate":
@@ -112,13 +119,12 @@ def _print(node: Term) -> tuple[str, int]:
             return f"{tex(a)} {'- ' + right[1:] if right.startswith('-') else '+ ' + right}", SUM
         case "negate":
             return f"-{_at_least(BIG, a)}", SUM
+        case "scale" | "matmul" | "divide" if rest := _unsigned(node):
+            return f"-{_at_least(BIG, rest)}", SUM
         case "scale" | "matmul":
             return _product(a, b)
         case "divide" if node.is_scalar:
-            top = tex(a)
-            if top.startswith("-") and a.op != "add":
-                return rf"-\frac{{{top[1:]}}}{{{tex(b)}}}", SUM
-            return rf"\frac{{{top}}}{{{tex(b)}}}", PRODUCT
+            return rf"\frac{{{tex(a)}}}{{{tex(b)}}}", PRODUCT
         case "divide":
             return _product(1 / b, a)[0], BIG  # bracketed inside a longer product
         case "transpose":
@@ -143,14 +149,22 @@ def _print(node: Term) -> tuple[str, int]:
     return _CONSTANTS.get(node.op) or _fill(_FUNCTIONS[node.op], node.args), ATOM
 
 
+def _unsigned(node: Term) -> Term | None:
+    """The rest of a product or a quotient that starts with a minus sign."""
+    if node.op == "negate":
+        return node.args[0]
+    if node.op == "number" and node.data < 0:
+        return make("number", data=-node.data)
+    if node.op in ("scale", "matmul", "divide") and (rest := _unsigned(node.args[0])):
+        return make(node.op, (rest, node.args[1]), node.shape)
+    return None
+
+
 def _product(a: Term, b: Term) -> tuple[str, int]:
-    if a.op in ("scale", "matmul", "divide", "negate", "number") and tex(a).startswith("-"):
-        rest = "" if tex(a) == "-1" else tex(a)[1:] + " "
-        return f"-{rest}{_at_least(BIG, b)}", SUM
     if a.op == "number" and a.data == 1:
-        return _print(b)
+        return _at_least(BIG, b), _print(b)[1] or ATOM
     left, right = _at_least(PRODUCT, a), _at_least(BIG, b)
-    if b.op == "divide" and not b.is_scalar:
+    if b.op == "divide" and not b.is_scalar and not right.startswith(("(", r"\left(")):
         right = _bracket(right)
     joint = r" \cdot " if re.match(r"\d|\\tfrac|\\frac\{\d+\}", right) else " "
     return left + joint + right, BIG if _print(b)[1] == BIG else PRODUCT
@@ -179,7 +193,7 @@ def _notation(node: Term) -> tuple[str, int]:
             if not re.fullmatch(r"[A-Z]|\\(Phi|Psi|Theta|Gamma)", base):
                 return _subscript(base, indices + r"\cdot") + r"^\top", POWER
             base = base.lower()
-        return _subscript(base, indices), ATOM
+        return _name(_subscript(base, indices))
     template = node.data.removeprefix(DEFINED)
     if template.startswith(r"\log"):
         return _fill(template, shown), BIG
@@ -222,10 +236,13 @@ def literal(value: Any) -> str:
             return rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}"
         return f"({', '.join(map(literal, array))})" if array.ndim else literal(array[()])
     if isinstance(value, arb) or len(str(value)) > 24:
-        digits = f"{float(value if isinstance(value, arb) else Fraction(str(value))):.6g}"
-        return re.sub(
-            r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", digits + r"\ldots" * ("e" not in digits)
+        ball = (
+            value
+            if isinstance(value, arb)
+            else arb(exact(value if isinstance(value, fmpq) else str(value)))
         )
+        digits, _, exponent = ball.str(6, radius=False).partition("e")
+        return digits + r"\ldots" + rf" \times 10^{{{int(exponent or 0)}}}" * bool(exponent)
     top, _, bottom = str(value).partition("/")
     return rf"{'-' * top.startswith('-')}\tfrac{{{top.lstrip('-')}}}{{{bottom}}}" if bottom else top
 
