@@ -11,7 +11,8 @@ SCRIPT = """
 from statproof.kernel import Proof, equals, scalar
 from statproof.script import Claim
 a = scalar("a")
-mine = Claim("MINE", "[bold]Doubling[/bold]", "holds", [Proof(a + a, equals({} * a, "add"), twin=a)])
+proof = Proof(a + a, equals({} * a, "add"), twin=a)
+mine = Claim("MINE", "[bold]Doubling[/bold]", "holds", [proof])
 """
 
 

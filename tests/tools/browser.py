@@ -7,6 +7,7 @@ python -m tests.tools.browser docs/regression/ridge.md     build these pages alo
 
 import argparse
 import contextlib
+import io
 import os
 import shutil
 import sys
@@ -17,10 +18,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import unquote, urldefrag
 
+from PIL import Image
 from playwright.sync_api import sync_playwright
 
-VIEWS = {"desktop": (1280, "light"), "phone": (390, "dark")}
-SHOT_HEIGHT = 1800
+VIEWS = {"desktop": (1000, "light"), "phone": (390, "dark")}
+SHEET = (2000, 1900)  # pixels
 
 INSPECT = r"""() => {
   const problems = [], article = document.querySelector("article");
@@ -66,6 +68,18 @@ def build_only(pages, site):
     build(config)
 
 
+def keep(screenshot, folder, name):
+    """A tall screenshot, as sheets of columns side by side."""
+    whole = Image.open(io.BytesIO(screenshot))
+    tops, across = range(0, whole.height, SHEET[1]), SHEET[0] // whole.width
+    folder.mkdir(parents=True, exist_ok=True)
+    for first in range(0, len(tops), across):
+        sheet = Image.new("RGB", SHEET, "grey")
+        for k, top in enumerate(tops[first : first + across]):
+            sheet.paste(whole.crop((0, top, whole.width, top + SHEET[1])), (k * whole.width, 0))
+        sheet.save(folder / f"{name}-{first // across}.png", compress_level=1)
+
+
 def visit(tab, origin, path, shots):
     problems = []
 
@@ -87,12 +101,8 @@ def visit(tab, origin, path, shots):
         tab.evaluate(
             "s => document.body.dataset.mdColorScheme = s", {"dark": "slate"}.get(scheme, "default")
         )
-        for k, top in enumerate(range(0, tab.evaluate("document.body.scrollHeight"), SHOT_HEIGHT)):
-            name = f"{path.strip('/').replace('/', '-') or 'index'}-{view}-{k}.png"
-            clip = {"x": 0, "y": top, "width": width, "height": SHOT_HEIGHT}
-            tab.screenshot(
-                path=shots / name, full_page=True, clip=clip, animations="disabled", timeout=120_000
-            )
+        name = f"{path.strip('/').replace('/', '-') or 'index'}-{view}"
+        keep(tab.screenshot(full_page=True, animations="disabled", timeout=120_000), shots, name)
     tab.close()
     return found | {"problems": problems + found["problems"]}
 
@@ -106,7 +116,8 @@ def inspect(site, shots=None, whole=True):
     chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chrome")
     with served(site) as origin, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        pages = {path: visit(browser.new_page(), origin, path, shots) for path in paths}
+        window = browser.new_context()
+        pages = {path: visit(window.new_page(), origin, path, shots) for path in paths}
     print(f"{len(pages)} pages opened")
     if not pages:
         yield f"{site} holds no pages"

@@ -52,5 +52,6 @@ def figure(page: Page, argument: str) -> str:
     )
     svg = svg.replace("#000000", "currentColor").replace("#ffffff", "var(--md-default-bg-color)")
     label = f'<svg role="img" aria-label="{html.escape(description)}"'
-    picture = f'<div class="drawing">{" ".join(svg.replace("<svg", label, 1).split())}</div>'
+    svg = " ".join(svg.replace("<svg", label, 1).split())
+    picture = f'<div class="drawing" data-search-exclude>{svg}</div>'
     return f"{picture}\n\n{element('p', description, 'span', class_='caption')}"

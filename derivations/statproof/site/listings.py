@@ -61,4 +61,4 @@ def sources(page: Page, _: str) -> str:
         files = sorted((ROOT / path).glob("*.py")) or [ROOT / path]
         listed = "\n\n".join(include(page, file.relative_to(ROOT).as_posix()) for file in files)
         found.append(folded(f"The {part}: `{path}`", listed, id=part))
-    return "\n\n".join(found)
+    return '<div markdown="block" data-search-exclude>\n\n' + "\n\n".join(found) + "\n\n</div>"

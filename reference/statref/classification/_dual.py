@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 
+from statref._numerics import eliminate
 from statref.classification._gram import Factored, Numbers, Stored
 from statref.errors import InvalidInput, NotConverged
 
@@ -133,20 +134,8 @@ def _solve(H: Numbers, right: Numbers, damping: Any, most: Any) -> Numbers:
         damped = H + damping * np.eye(len(H), dtype=int)
         try:
             if isinstance(damping, Decimal):
-                return _eliminate(damped, right)
+                return eliminate(damped, right)
             return cho_solve(cho_factor(damped, check_finite=False), right)
         except np.linalg.LinAlgError:
             damping *= 16
     raise InvalidInput(INDEFINITE)
-
-
-def _eliminate(H: Numbers, right: Numbers) -> Numbers:
-    """Gauss-Jordan elimination on a positive definite matrix, for numbers that LAPACK lacks."""
-    table = np.column_stack([H, right])
-    for k in range(len(H)):
-        if table[k, k] <= 0:
-            raise np.linalg.LinAlgError
-        row = table[k, k:] / table[k, k]
-        table[:, k:] -= np.outer(table[:, k], row)
-        table[k, k:] = row
-    return table[:, -1]

@@ -6,9 +6,8 @@ import math
 
 import numpy as np
 
+from statref._numerics import EPSILON
 from statref._validation import Array
-
-EPSILON = float(np.finfo(float).eps)
 
 
 def column_sizes(X: Array) -> Array:

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from statref import _validation as valid
-from statref._numerics import finite, refusing_overflow
+from statref._numerics import EPSILON, finite, refusing_overflow
 from statref._validation import Array
 from statref.classification._dual import Ascent
 from statref.classification._gram import Factored, Numbers, Stored
 from statref.classification._linear import Labels, decide, labelled
-from statref.classification._span import EPSILON, column_sizes
+from statref.classification._span import column_sizes
 from statref.errors import NotConverged
 from statref.regression import Kernel, LinearKernel, kernel_matrix
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg import qr, solve_triangular
+from scipy.linalg import solve_triangular
 
 from statref import _validation as valid
-from statref._numerics import finite
+from statref._numerics import finite, graded_qr
 from statref._validation import Array
 
 
@@ -70,7 +70,5 @@ class Square:
 
 def complete_square(M: Array) -> Square:
     """Factor M. With heavy rows first and pivoted columns, QR is stable for any weights."""
-    heaviest_first, d = np.argsort(-abs(M).max(axis=1)), M.shape[1]
-    Q, R, order = qr(finite(M)[heaviest_first], pivoting=True)
-    Q = Q[np.argsort(heaviest_first)]
+    (Q, R, order), d = graded_qr(finite(M), "full"), M.shape[1]
     return Square(Q[:, :d], finite(R[:d]), order, Q[:, d:])

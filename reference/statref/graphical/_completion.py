@@ -14,11 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.linalg import lapack
 
 from statref import _validation as valid
-from statref._numerics import finite, refusing_overflow
+from statref._numerics import EPSILON, finite, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput, NotConverged, SingularCovariance
 
-EPSILON = np.finfo(float).eps
 SINGULAR = (
     "no minimum exists, to working precision: covariance is singular in a direction that "
     "neither a penalty nor a missing edge restrains"

@@ -113,6 +113,8 @@ def guess(task: Task, failures: Sequence[Outcome]) -> str:
     """A likely cause that needs no knowledge of the problem, or nothing."""
     if any(failure.verdict not in (Verdict.WRONG, Verdict.INACCURATE) for failure in failures):
         return ""
+    if all(any(not np.isfinite(v).all() for v in failure.got.values()) for failure in failures):
+        return "the answers are not finite: an overflow, a division by zero or a missing value"
     if multiple := _multiple(failures):
         return multiple
     if any(failure.verdict is Verdict.WRONG for failure in failures):

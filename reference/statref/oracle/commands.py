@@ -69,9 +69,9 @@ def check(arguments: Namespace) -> int:
 
 def identify(arguments: Namespace) -> int:
     problem, options = arguments.problem, _options(arguments)
-    task = Task.of(problem, options, arguments.dtype, arguments.accuracy)
+    find_problem(problem).read_options(options)
     with _subject(arguments, problem, _target(arguments), options) as subject:
-        match = api.identify(problem, subject, **_settings(arguments) | task.options)
+        match = api.identify(problem, subject, **_settings(arguments), **options)
     neighbour = match.neighbour if match else None
     found = {
         "problem": problem,
@@ -146,13 +146,13 @@ def _targets(target: str) -> dict[str, str]:
     return {name: f"{target}:{name}" for name in names}
 
 
-def _report(arguments: Namespace, problem: str, target: str, options: dict[str, str]) -> Report:
+def _report(arguments: Namespace, problem: str, target: str, options: dict[str, Any]) -> Report:
     """One run, whose replay lines are commands."""
     find_problem(problem).read_options(options)
     settings = _settings(arguments) | {"level": arguments.level, "replay": arguments.replay}
     settings["shrink"] = arguments.problem != "all" or arguments.json  # a table shows no case
     with _subject(arguments, problem, target, options) as subject:
-        report = api.check(problem, subject, **settings | options)
+        report = api.check(problem, subject, **settings, **options)
     words = ["statref", "check", problem] + [target] * (not arguments.program)
     words += ["--timeout", str(arguments.timeout)] * (arguments.timeout is not None)
     last = ["--", *arguments.program] * bool(arguments.program)
@@ -205,7 +205,7 @@ def _settings(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in ("seed", "dtype", "accuracy")}
 
 
-def _options(arguments: Namespace) -> dict[str, str]:
+def _options(arguments: Namespace) -> dict[str, Any]:
     for setting in arguments.set:
         if "=" not in setting:
             raise InvalidInput(f"--set takes KEY=VALUE, not {setting!r}")

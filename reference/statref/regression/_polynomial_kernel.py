@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from statref._numerics import finite
+from statref._numerics import eliminate, finite
 from statref._validation import Array
 
 Numbers: TypeAlias = NDArray[Any]  # floats or decimals
@@ -68,21 +68,13 @@ def fit_long(X: Array, y: Array, penalty: float, degree: int, largest: float) ->
         centres = decimals(X) if n < p else None
         B, t, lam = _basis(decimals(X), centres, degree), decimals(y), Decimal(penalty)
         if centres is None:
-            coef = _solve(B.T @ B + np.diag([lam / m for m in multiplicities(d, degree)]), B.T @ t)
+            coef = eliminate(
+                B.T @ B + np.diag([lam / m for m in multiplicities(d, degree)]), B.T @ t
+            )
         else:
-            coef = _solve(B + np.diag([lam] * n), t)
+            coef = eliminate(B + np.diag([lam] * n), t)
     return LongFit(degree, context, centres, coef)
 
 
 def _basis(X: Numbers, centres: Numbers | None, degree: int) -> Numbers:
     return monomials(X, degree) if centres is None else (X @ centres.T + 1) ** degree
-
-
-def _solve(definite: Numbers, right: Numbers) -> Numbers:
-    """Gauss–Jordan elimination, which needs no pivoting on a positive definite matrix."""
-    rows = np.column_stack([definite, right])
-    for k in range(len(rows)):
-        pivot_row = rows[k, k:] / rows[k, k]
-        rows[:, k:] -= np.outer(rows[:, k], pivot_row)
-        rows[k, k:] = pivot_row
-    return rows[:, -1]

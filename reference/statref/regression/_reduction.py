@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lapack, qr, solve_triangular
 
-from statref._numerics import centre, finite
+from statref._numerics import EPSILON, centre, finite
 from statref._validation import Array
-from statref.regression._refinement import EPSILON, refined_solution
+from statref.regression._refinement import refined_solution
 
 SMALL = 100_000  # entries of X, up to which refinement is cheap enough to be always worth it
 WELL_CONDITIONED = 1e3  # a condition number up to which plain QR keeps ten digits or more
@@ -93,10 +93,3 @@ def lengths(A: Array) -> Array:
 
 def _condition(R: Array) -> float:
     return float(np.linalg.cond(R)) if len(R) else 1.0
-
-
-def graded_qr(A: Array) -> tuple[Array, Array, NDArray[np.intp]]:
-    """A[:, order] = QR, accurate in every row however much the rows differ in size."""
-    heaviest_first = np.argsort(-abs(A).max(axis=1, initial=0), kind="stable")
-    Q, R, order = qr(A[heaviest_first], mode="economic", pivoting=True)
-    return Q[np.argsort(heaviest_first)], R, order

@@ -10,10 +10,9 @@ from __future__ import annotations
 import numpy as np
 from scipy.linalg import solve_triangular
 
-from statref._numerics import centre
+from statref._numerics import EPSILON, centre
 from statref._validation import Array
 
-EPSILON = float(np.finfo(float).eps)
 MOST_STEPS = 12  # each gains the digits that plain QR gets right, so two or three are usual
 
 

@@ -10,11 +10,11 @@ from numpy.typing import ArrayLike
 from scipy.linalg import solve_triangular
 
 from statref import _validation as valid
-from statref._numerics import finite, refusing_overflow
+from statref._numerics import finite, graded_qr, refusing_overflow
 from statref._validation import Array
 from statref.errors import InvalidInput
 from statref.regression._linear import LinearFit
-from statref.regression._reduction import Reduction, graded_qr, lengths, reduce
+from statref.regression._reduction import Reduction, lengths, reduce
 from statref.regression._refinement import refined_solution
 
 __all__ = ["LeastSquaresFit", "fit_least_squares", "rms_error"]

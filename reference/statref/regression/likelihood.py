@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from statref import _validation as valid
-from statref._numerics import refusing_overflow
+from statref._numerics import EPSILON, refusing_overflow
 from statref._validation import Array
 from statref.errors import NoAnswer
-from statref.regression._refinement import EPSILON
 from statref.regression.least_squares import LeastSquaresFit, fit_least_squares, residuals
 
 __all__ = ["MaximumLikelihoodFit", "fit_maximum_likelihood", "log_likelihood"]

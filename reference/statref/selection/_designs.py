@@ -9,12 +9,9 @@ from __future__ import annotations
 import numpy as np
 from scipy.linalg.lapack import dgejsv
 
-from statref._numerics import centre
+from statref._numerics import EPSILON, centre, graded_qr
 from statref._validation import Array
 from statref.errors import NotConverged
-from statref.regression._reduction import graded_qr
-
-EPSILON = np.finfo(float).eps
 
 
 def gather_offset(X: Array) -> Array:

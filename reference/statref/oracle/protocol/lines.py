@@ -55,7 +55,9 @@ def parse(line: str) -> dict[str, Any]:
         value = json.loads(strict, object_pairs_hook=_without_repeats, parse_int=_whole)
     except json.JSONDecodeError as error:
         reason = f"{error.msg.removesuffix(' at')} at column {error.colno}"
-        raise InvalidInput(f"it is not one JSON object ({reason})") from None
+        raise InvalidInput(
+            f"it is not one JSON object, which each line must be ({reason})"
+        ) from None
     if not isinstance(value, dict):
         raise InvalidInput("it is JSON, but not an object; each line must hold one object")
     _require_known_version(unboxed(value.get("format_version", FORMAT_VERSION)))

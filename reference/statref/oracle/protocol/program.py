@@ -40,7 +40,7 @@ class Program(Respondent):
         if isinstance(command, str | os.PathLike) or not command:
             raise InvalidInput('command must be a list of words, such as ["node", "ridge.js"]')
         self._command, self._timeout = (
-            [*map(os.fspath, command)],
+            [os.fspath(word) for word in command],
             valid.positive("timeout", timeout),
         )
         self._child: Child | None = None
