@@ -18,8 +18,8 @@ _KINDS = {
     "positive": "positive",
     "nonnegative": "non-negative",
     "probability": "strictly between 0 and 1",
-    "label": "±1",
-    "binary": "0 or 1",
+    "label": "equal to ±1",
+    "binary": "equal to 0 or 1",
     "symmetric": "symmetric",
     "semidefinite": "positive semidefinite",
     "definite": "positive definite",
@@ -43,77 +43,112 @@ def sentence(words: str) -> str:
 
 def refutations(claim: Claim) -> Iterator[Block]:
     for check, finding in zip(claim.against, claim.result.findings, strict=False):
-        yield from _told(check, finding, claim, set())
+        yield from _Narrator(claim).check(check, finding)
 
 
 def derivation(claim: Claim) -> Iterator[Block]:
-    """The claim's checks and illustrations, each with how it ended."""
-    told: set[Proof] = set()
-    for check, finding in list(zip(claim.evidence, claim.result.findings, strict=True))[
-        len(claim.against) :
-    ]:
-        yield from _told(check, finding, claim, told)
+    """The claim's checks and illustrations, each with how it ended, and then the twins."""
+    narrator = _Narrator(claim)
+    evidence = list(zip(claim.evidence, claim.result.findings, strict=True))[len(claim.against) :]
+    for check, finding in evidence:
+        yield from narrator.check(check, finding)
+    if twins := [f"${tex(twin)}$" for twin in narrator.twins]:
+        yield f"The same check refutes the false twin{'s' * (len(twins) > 1)} {_listed(twins)}."
 
 
-def _told(check: Check, finding: Finding, claim: Claim, told: set[Proof]) -> Iterator[Block]:
-    if isinstance(check, Proof):
-        yield from _proof(check, finding.assumes, claim, told)
-        yield sentence(finding.detail)
-    elif isinstance(check, Theorem):
-        yield sentence(f"This is a standard theorem, {check.title}, checked here but not proved")
-        for instance in check.instances:
-            yield from _told(instance, run(instance), claim, told)
-    else:
-        relations = (
-            [check.printed]
-            if isinstance(check, Refutation)
-            else check.relations
-            if isinstance(check, Witness)
-            else []
+def conclusions(claim: Claim) -> Iterator[Block]:
+    """What the claim's proofs assume and conclude, without their steps."""
+    narrator = _Narrator(claim)
+    for check, finding in zip(claim.evidence, claim.result.findings, strict=True):
+        if isinstance(check, Proof) and check in claim.checks:
+            yield narrator.setting(check, [check.conclusion], finding.assumes)
+            yield [Line(tex(check.conclusion))]
+
+
+class _Narrator:
+    """Tells the checks of one claim, and does not repeat itself."""
+
+    def __init__(self, claim: Claim) -> None:
+        self.claim = claim
+        self.twins: list[Relation] = []
+        self._said: set[object] = set()
+        self._assumed: list[str] = []
+
+    def _is_new(self, thing: object) -> bool:
+        new = thing not in self._said
+        self._said.add(thing)
+        return new
+
+    def check(self, check: Check, finding: Finding) -> Iterator[Block]:
+        if isinstance(check, Proof):
+            yield from self._proof(check, finding.assumes)
+            if finding.passed and check.twin is not None:
+                self.twins.append(check.twin)
+            else:
+                yield sentence(finding.detail)
+        elif isinstance(check, Theorem):
+            yield f"This is a standard theorem, checked here but not proved: {check.title}."
+            for instance in check.instances:
+                yield from self.check(instance, run(instance))
+        else:
+            relations = list(check.relations) if isinstance(check, Witness) else []
+            relations += [check.printed] if isinstance(check, Refutation) else []
+            yield _paragraph(check.title, finding.detail, self._where(relations))
+
+    def _proof(self, proof: Proof, assumes: Sequence[str]) -> Iterator[Block]:
+        if not self._is_new(proof):
+            return
+        for used in (used for step in proof.steps for used in step.by):
+            if isinstance(used, Proof) and OWNERS.get(used, self.claim.id) == self.claim.id:
+                yield from self._proof(used, [tex(m) for m in used.outcome.invertible])
+        yield self.setting(proof, proof.links, assumes)
+        lines = []
+        for step, link in zip(proof.steps, proof.links, strict=True):
+            sources = dict.fromkeys(filter(None, (_source(used, self.claim) for used in step.by)))
+            reason = step.reason + f" ({'; '.join(sources)})" * bool(sources)
+            reason += f"; the difference is ${tex(step.gap)}$" if step.gap else ""
+            lines.append(
+                Line(f"{RELATIONS[step.kind]} {tex(link.right)}" if lines else tex(link), reason)
+            )
+        yield lines
+
+    def setting(self, proof: Proof, shown: Sequence[Relation], assumes: Sequence[str]) -> str:
+        """A proof's title, its assumptions, and what the new names in it stand for."""
+        relations = [*proof.given, *shown]
+        kinds: dict[str, list[str]] = {}
+        for part in subterms(*_sides(relations)):
+            if part.op == "symbol" and (kind := _kind(part)) and self._is_new((tex(part), kind)):
+                kinds.setdefault(kind, []).append(f"${tex(part)}$")
+        declared = "; ".join(f"{_listed(names)} {kind}" for kind, names in kinds.items())
+        assumed = [*map(_assumption, proof.given), *(f"${m}$ is invertible" for m in assumes)]
+        if not assumed:
+            assuming = "now drop those assumptions" if self._assumed else ""
+        elif assumed == self._assumed:
+            assuming = "assume the same"
+        else:
+            assuming = f"{'now assume only' if self._assumed else 'assume'} that {_listed(assumed)}"
+        self._assumed = assumed
+        return _paragraph(
+            proof.title, declared and f"take {declared}", assuming, self._where(relations)
         )
-        named = _where([side for r in relations for side in (r.left, r.right)])
-        yield " ".join(filter(None, map(sentence, (check.title, finding.detail, named))))
+
+    def _where(self, relations: Sequence[Relation]) -> str:
+        named = [
+            f"${tex(name)}$" for name in definitions(_sides(relations)) if self._is_new(tex(name))
+        ]
+        return f"here {_listed(named)}" if named else ""
 
 
-def _where(roots: Sequence[Term]) -> str:
-    named = definitions(roots)
-    return "here " + _listed([f"${tex(name)}$" for name in named]) if named else ""
+def _sides(relations: Sequence[Relation]) -> list[Term]:
+    return [side for relation in relations for side in (relation.left, relation.right)]
+
+
+def _paragraph(*sentences: str) -> str:
+    return " ".join(filter(None, map(sentence, sentences)))
 
 
 def _listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
-
-
-def _proof(proof: Proof, assumes: Sequence[str], claim: Claim, told: set[Proof]) -> Iterator[Block]:
-    if proof in told:
-        return
-    told.add(proof)
-    for step in proof.steps:
-        for used in step.by:
-            if isinstance(used, Proof) and OWNERS.get(used, claim.id) == claim.id:
-                yield from _proof(used, (), claim, told)
-    yield " ".join(filter(None, map(sentence, (proof.title, *setting(proof, assumes)))))
-    lines = [Line(tex(proof.start))]
-    for step, link in zip(proof.steps, proof.links, strict=True):
-        sources = dict.fromkeys(filter(None, (_source(used, claim) for used in step.by)))
-        reason = step.reason + f" ({'; '.join(sources)})" * bool(sources)
-        reason += f"; the difference is ${tex(step.gap)}$" if step.gap else ""
-        lines.append(Line(f"{RELATIONS[step.kind]} {tex(link.right)}", reason))
-    yield lines
-
-
-def setting(proof: Proof, assumes: Sequence[str], whole: bool = True) -> tuple[str, str]:
-    """What a proof, or its conclusion alone, assumes, and what its names stand for."""
-    relations = [*proof.given, *(proof.links if whole else [proof.conclusion])]
-    roots = [side for r in relations for side in (r.left, r.right)]
-    kinds: dict[str, list[str]] = {}
-    for part in subterms(*roots):
-        if part.op == "symbol" and (kind := _kind(part)):
-            kinds.setdefault(kind, []).append(f"${tex(part)}$")
-    facts = [f"{_listed(names)} {kind}" for kind, names in kinds.items()]
-    facts += [_assumption(assumption) for assumption in proof.given]
-    facts += [f"${matrix}$ invertible" for matrix in assumes]
-    return "take " + "; ".join(facts) if facts else "", _where(roots)
 
 
 def _kind(symbol: Term) -> str:

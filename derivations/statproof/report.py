@@ -80,7 +80,7 @@ def _print_blocks(out: Console, blocks: Iterable[narrate.Block]) -> None:
             _indented(out, block)
             continue
         for line in block:
-            _indented(out, f"${line.formula}$", 4 if line.reason else 6)
+            _indented(out, f"${line.formula}$", 4)
             if line.reason:
                 _indented(out, line.reason, 10, "dim")
         out.print()

@@ -41,6 +41,10 @@ def test_an_assumption_is_about_every_index_even_if_an_example_names_one():
     assert not Refutation(Sum(i, y[i]) >= 0, given=[y[i] >= 0], at={y: [1, -5], i: 0}).run().passed
 
 
+def test_a_size_of_zero_refutes_nothing():
+    assert not Refutation(n >= 1, at={n: 0}).run().passed
+
+
 def test_a_predicate_that_returns_nothing_refutes_nothing():
     assert not Counterexample("", lambda: {"a": 1}, lambda a: None).run().passed
 

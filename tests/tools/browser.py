@@ -22,6 +22,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 VIEWS = {"desktop": (1000, "light"), "phone": (390, "dark")}
+EMPTY_INDEX = {"config": {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}}, "docs": []}
 SHEET = (2000, 1900)  # pixels
 
 INSPECT = r"""() => {
@@ -84,6 +85,8 @@ def visit(tab, origin, path, shots):
     problems = []
 
     def screen(route):
+        if path and route.request.url.endswith("search_index.json"):  # slow, and the same for all
+            return route.fulfill(json=EMPTY_INDEX)
         if route.request.url.startswith(origin):
             return route.continue_()
         problems.append(f"request to another host: {route.request.url}")

@@ -52,8 +52,8 @@ def all_sizes(roots: Sequence[Term]) -> set[Size]:
 def instance_at(values: Values) -> Instance:
     """An instance from numbers, lists or arrays. Sizes are read from their shapes."""
     sizes = {key.data: value for key, value in values.items() if key.op == "size"}
-    if not all(isinstance(value, int | np.integer) and value >= 1 for value in sizes.values()):
-        raise ShapeError("a size must be a whole number from 1")
+    if not all(isinstance(value, int | np.integer) and value >= 0 for value in sizes.values()):
+        raise ShapeError("a size must be a whole number")
     known = {key: int(value) for key, value in values.items() if key.op in POSITIONS}
     arrays = {k: np.asarray(v, dtype=object) for k, v in values.items() if k.op == "symbol"}
     if len(sizes) + len(known) + len(arrays) < len(values):
@@ -100,6 +100,8 @@ def full_shape(symbol: Term, instance: Instance) -> tuple[int, ...]:
 
 def violation(instance: Instance, given: Sequence[Relation]) -> str | None:
     """The first declaration or assumption that the instance breaks."""
+    if 0 in instance.sizes.values():
+        return "every size is at least 1"
     for key, value in instance.values.items():
         if key.op != "symbol":
             if not 0 <= value < instance.length(key.data.range):

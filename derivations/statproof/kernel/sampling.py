@@ -39,8 +39,8 @@ def draw_instances(
     """
     fixed = instance_at({k: v for k, v in example.items() if not isinstance(v, Term)})
     derived = {k: v for k, v in example.items() if isinstance(v, Term)}
-    if any(key.op != "symbol" for key in derived):
-        raise ShapeError("in an example, only a symbol can be given by a term")
+    if 0 in fixed.sizes.values() or any(key.op != "symbol" for key in derived):
+        raise ShapeError("in an example, a size is a number from 1, and only a symbol is a term")
     roots = [*sides([*relations, *given]), *map(core, derived.values())]
     dimensions = matrix_sizes(roots)
     ranges = sorted({s for size in all_sizes(roots) for s in size.free_symbols}, key=str)

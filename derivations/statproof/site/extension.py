@@ -5,15 +5,16 @@ from __future__ import annotations
 import contextlib
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from markdown import Markdown
 from markdown.extensions import Extension
 from markdown.preprocessors import Preprocessor
 
-from statproof.site import figures, listings, statements, tables
-from statproof.site.page import Page, fenced
+from statproof.site import ahead, figures, listings, statements, tables
+from statproof.site.page import ROOT, Page, fenced
 
 DIRECTIVES: dict[str, Callable[[Page, str], str]] = {
     "topic": statements.topic,
@@ -40,23 +41,42 @@ _PIECES = re.compile(
 
 def expand(source: str) -> str:
     """A page with its directives replaced, and each Python block followed by its output."""
-    page, namespace = Page(), {"__name__": "example"}
+    page, outputs = Page(), iter(ahead.result(run_examples, *_examples(source)))
 
     def piece(found: re.Match[str]) -> str:
         if name := found["directive"]:
             if name not in DIRECTIVES:
                 raise ValueError(f"unknown directive @{name}")
             return f"\n{DIRECTIVES[name](page, found['argument'].strip())}\n"
-        output = _run(found["code"], namespace) if found["language"] == "python" else ""
+        output = next(outputs) if found["language"] == "python" else ""
         return found[0] + ("\n\n" + fenced(output, "{ .text .output }") if output else "")
 
-    return _PIECES.sub(piece, source)
+    expanded = _PIECES.sub(piece, source)
+    if "\n@coverage " in source:  # this page comes early, and only when the whole site is built
+        ahead.start(job for path in sorted(ROOT.glob("docs/*/*.md")) for job in _jobs(path))
+    return expanded
 
 
-def _run(code: str, namespace: dict[str, Any]) -> str:
-    with contextlib.redirect_stdout(io.StringIO()) as output:
-        exec(compile(code, "<example>", "exec"), namespace)
-    return output.getvalue()
+def _examples(source: str) -> tuple[str, ...]:
+    return tuple(p["code"] for p in _PIECES.finditer(source) if p["language"] == "python")
+
+
+def run_examples(*blocks: str) -> list[str]:
+    """What each block prints. The blocks of a page share their variables."""
+    outputs, namespace = [], {"__name__": "example"}
+    for code in blocks:
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            exec(compile(code, "<example>", "exec"), namespace)
+        outputs.append(output.getvalue())
+    return outputs
+
+
+def _jobs(path: Path) -> Iterator[ahead.Job]:
+    source = path.read_text("utf-8")
+    yield run_examples, _examples(source)
+    for found in _PIECES.finditer(source):
+        if found["directive"] == "figure":
+            yield figures.draw, figures.job(f"{path.parent.name}/{path.stem}", found["argument"])
 
 
 class _Expand(Preprocessor):

@@ -7,7 +7,7 @@ import inspect
 import pkgutil
 import textwrap
 
-from statproof.site.page import ROOT, Page, fenced, folded
+from statproof.site.page import ROOT, Page, element, fenced, folded
 
 _DOCSTRING_ONLY = """
     options:
@@ -61,4 +61,4 @@ def sources(page: Page, _: str) -> str:
         files = sorted((ROOT / path).glob("*.py")) or [ROOT / path]
         listed = "\n\n".join(include(page, file.relative_to(ROOT).as_posix()) for file in files)
         found.append(folded(f"The {part}: `{path}`", listed, id=part))
-    return '<div markdown="block" data-search-exclude>\n\n' + "\n\n".join(found) + "\n\n</div>"
+    return element("div", "\n\n".join(found), **{"data-search-exclude": "true"})

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from statproof import narrate
 from statproof.checks import STRENGTHS
 from statproof.claims import VERDICTS, Claim
-from statproof.kernel import Proof, tex
 from statproof.site.page import Page, element, folded
 
 
@@ -56,16 +55,6 @@ def fault(claim: Claim) -> list[str]:
     return parts + [f"**Consequence.** {claim.consequence}"] * bool(claim.consequence)
 
 
-def _conclusions(claim: Claim) -> list[narrate.Block]:
-    found: list[narrate.Block] = []
-    for check, finding in zip(claim.evidence, claim.result.findings, strict=True):
-        if isinstance(check, Proof) and check in claim.checks:
-            setting = narrate.setting(check, finding.assumes, whole=False)
-            found.append([narrate.Line(tex(check.conclusion))])
-            found.append(" ".join(filter(None, map(narrate.sentence, setting))))
-    return found
-
-
 def _anchor(page: Page, claim: Claim) -> str:
     first = claim in page.claims and claim.id not in page.shown
     page.shown.add(claim.id)
@@ -98,7 +87,7 @@ def state(page: Page, ids: str) -> str:
     for claim in map(page.claim, ids.split()):
         steps, said = (
             _blocks(narrate.derivation(claim)),
-            fault(claim) or [_blocks(_conclusions(claim))],
+            fault(claim) or [_blocks(narrate.conclusions(claim))],
         )
         how = folded("How it is checked", steps) if any(said) and steps else steps
         boxes.append(box(page, claim, [*said, claim.note, how]))
