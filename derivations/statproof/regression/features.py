@@ -331,7 +331,7 @@ S070 = Claim(
         ),
     ],
     note=r"The first proof supplies the bound on each bump that the second assumes. "
-    r"Hence $b \ge \tau c^d$ with $c = L/\sqrt\pi\sigma$, which is exponential once the "
+    r"Hence $b \ge \tau c^d$ with $c = L/(\sqrt\pi\,\sigma)$, which is exponential once the "
     r"region is wider than a bump. The notes write $O(c^d)$ for what is a lower bound.",
 )
 

@@ -51,7 +51,9 @@ def fault(claim: Claim) -> list[str]:
     sides = {"As printed": claim.printed, "Correct": claim.correct}
     pair = "\n".join(element("p", f"<b>{k}</b> {v}", "span") for k, v in sides.items())
     parts = [element("div", pair, class_="pair")]
-    parts += [f"**Counterexample.** {told}" for told in narrate.refutations(claim)]
+    examples = [f"**Counterexample.** {told}" for told in narrate.refutations(claim)]
+    more = examples[2:] and [folded("More counterexamples", "\n\n".join(examples[2:]))]
+    parts += examples[:2] + more
     return parts + [f"**Consequence.** {claim.consequence}"] * bool(claim.consequence)
 
 
