@@ -196,7 +196,11 @@ S099 = Claim(
                 "the logarithm of a product is a sum",
             ),
             equals(labels_part(prior(k)) + inputs_part(mu(k), Sigma), "count", by=counted),
-            at_most(labels_part(prior_hat) + inputs_part(mu(k), Sigma), "S100", by=best_prior),
+            at_most(
+                labels_part(prior_hat) + inputs_part(mu(k), Sigma),
+                "the shares are the best priors",
+                by=best_prior,
+            ),
             equals(
                 labels_part(prior_hat) + inputs_part(mu_hat, Sigma) - gain,
                 "expand about each class's mean, as in S101",
@@ -208,7 +212,9 @@ S099 = Claim(
                 gap=gain,
             ),
             at_most(
-                labels_part(prior_hat) + inputs_part(mu_hat, Sigma_hat), "S102", by=best_covariance
+                labels_part(prior_hat) + inputs_part(mu_hat, Sigma_hat),
+                "the pooled covariance is the best",
+                by=best_covariance,
             ),
             given=[counted, all_counted, normalised, Definite(Sigma_hat)],
             example=two_classes,

@@ -295,7 +295,7 @@ S115 = Claim(
     ],
     consequence="On separable data an optimiser stops wherever its tolerance runs out, and "
     "reports arbitrarily large weights as an estimate.",
-    note="The first proof shows that overlap is necessary. That it is also sufficient is standard, "
+    note="The proofs show that overlap is necessary. That it is also sufficient is standard, "
     "and is not proved here.",
 )
 

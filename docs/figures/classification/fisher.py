@@ -20,7 +20,8 @@ def projection(figure: Figure) -> None:
     for name, w in directions.items():
         arrow = {"arrowstyle": "<-", "color": "black"}
         panels["data"].annotate(name, (1, 0), (1, 0) + 3.8 * w, arrowprops=arrow, ha="center")
+        shadows = (X - X.mean(axis=0)) @ w
         for k in (0, 1):
-            panels[name].hist(X[y == k] @ w, 25, range=(min(X @ w), max(X @ w)), alpha=0.7)
+            panels[name].hist(shadows[y == k], 50, range=(-5, 5), alpha=0.7)
         panels[name].set(title=f"{name}: ratio {fisher_ratio(X, y, w):.1f}", xticks=[], yticks=[])
     panels["data"].set(aspect="equal", xlim=(-4, 6.5), ylim=(-4.5, 4), xticks=[], yticks=[])
