@@ -114,7 +114,7 @@ S039 = Claim(
             ),
             equals(
                 -half * squares - half * Sum(j, log(variances[j])) - d / 2 * log(2 * pi),
-                "the determinant is the product of the eigenvalues",
+                r"the eigenvalues of $\Sigma$ are the $v_j$",
                 by=[spectrum, lemmas.logdet_spectral(Sigma, U, variances, j)],
             ),
             equals(

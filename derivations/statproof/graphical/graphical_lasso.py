@@ -212,7 +212,7 @@ S162 = Claim(
     "The graphical lasso's optimality conditions force exact zeros",
     "holds",
     [never_negative, weak_duality, attained, forced_zero],
-    note="The first proof lets the second take the slacks $r$ to be non-negative. So a pair that "
+    note="The first proof lets the lower bound take the slacks $r$ as non-negative. So a pair that "
     "meets the bound is optimal, and by the last proof has its zeros. That such a pair always "
     "exists is strong duality, which is not proved here. The solver does not rely on it: it "
     "returns the pair, and the gap between the two sides.",
