@@ -6,7 +6,7 @@ export NO_MKDOCS_2_WARNING := 1
 .PHONY: verify test docs serve lint bench mutate katex
 
 verify: .venv/has-core  ## check every statement of the notes
-	$(BIN)/statproof verify
+	$(BIN)/statproof verify $(ONLY)
 
 test: .venv/has-test
 	$(BIN)/pytest -q -n auto

@@ -53,6 +53,9 @@ plugins:
             show_root_full_path: false
             show_source: false
             members_order: __all__
+            merge_init_into_class: true
+            separate_signature: true
+            show_signature_annotations: false
 
 nav:
   - Start: index.md

@@ -35,7 +35,7 @@ class Result:
 
 @dataclass(frozen=True, eq=False)
 class Claim:
-    """One statement. Text is prose with $TeX$ in it.
+    """One statement. Text is prose with `$TeX$` in it.
 
     `checks` establish the statement, or its corrected form, and the weakest sets the strength.
     `against` refutes the printed form. `illustrations` must pass but earn nothing.

@@ -11,8 +11,7 @@ from statproof.claims import OWNERS, Claim
 from statproof.kernel import Proof, Relation, Term, tex
 from statproof.kernel.lemmas import Citation
 from statproof.kernel.shorthand import size_term
-from statproof.kernel.terms import subterms
-from statproof.kernel.typeset import RELATIONS, definitions
+from statproof.kernel.typeset import RELATIONS, definitions, letters
 
 _KINDS = {
     "positive": "positive",
@@ -116,9 +115,9 @@ class _Narrator:
         """A proof's title, its assumptions, and what the new names in it stand for."""
         relations = [*proof.given, *shown]
         kinds: dict[str, list[str]] = {}
-        for part in subterms(*_sides(relations)):
-            if part.op == "symbol" and (kind := _kind(part)) and self._is_new((tex(part), kind)):
-                kinds.setdefault(kind, []).append(f"${tex(part)}$")
+        for symbol, use in letters(_sides(relations)).items():
+            if (kind := _kind(symbol)) and self._is_new(symbol):
+                kinds.setdefault(kind, []).append(f"${tex(use)}$")
         declared = "; ".join(f"{_listed(names)} {kind}" for kind, names in kinds.items())
         assumed = [*map(_assumption, proof.given), *(f"${m}$ is invertible" for m in assumes)]
         if not assumed:

@@ -79,7 +79,12 @@ def run_budget(budget):
     seconds, megabytes = apart(_budget, budget.work)
     missed = seconds > budget.seconds or megabytes > (budget.megabytes or np.inf)
     limits = f"{budget.seconds:g} s" + (f", {budget.megabytes:g} MB" if budget.megabytes else "")
-    return [budget.work, f"{seconds:.2f}", f"{megabytes:.0f}", limits + ", **missed**" * missed]
+    return [
+        budget.work,
+        f"{seconds:.2f}",
+        f"{megabytes:.0f}" * bool(budget.megabytes),
+        limits + ", **missed**" * missed,
+    ]
 
 
 def print_table(headings, rows):

@@ -22,7 +22,10 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 VIEWS = {"desktop": (1000, "light"), "phone": (390, "dark")}
-EMPTY_INDEX = {"config": {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}}, "docs": []}
+EMPTY_INDEX = {
+    "config": {"lang": ["en"], "separator": " ", "pipeline": [], "fields": {}},
+    "docs": [],
+}
 SHEET = (2000, 1900)  # pixels
 
 INSPECT = r"""() => {

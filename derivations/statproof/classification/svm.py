@@ -209,8 +209,8 @@ def gap(spare: Term) -> Term:
 
 
 in_the_box = lam[i] <= C
-wide_apart = {X: [[-2, 0, 0], [2, 0, 0]], y: [-1, 1], C: 1}
-widest = {**wide_apart, w: [half, 0, 0], w0: 0, slack: [0, 0]}
+wide_apart = {X: [[-2], [2]], y: [-1, 1], C: 1}
+widest = {**wide_apart, w: [half], w0: 0, slack: [0, 0]}
 
 S122 = Claim(
     "S122",
@@ -230,7 +230,7 @@ S122 = Claim(
     against=[
         Refutation(
             norm2(w) >= dual,
-            at={**wide_apart, w: [0, 0, 0], w0: 0, slack: [1, 1], lam: [quarter, quarter]},
+            at={**wide_apart, w: [0], w0: 0, slack: [1, 1], lam: [quarter, quarter]},
             given=[feasible, balanced, in_the_box],
             title="The printed objective falls to zero, below the bound that S's own dual gives",
         )
@@ -268,7 +268,8 @@ S134 = Claim(
     ],
     consequence=r"The multipliers run to the edge of the box. For the points $x = \pm 2$ that "
     r"gives $w' = 2$, where the optimum is $\frac12$.",
-    note=r"Here $s_i \ge 0$ is what constraint $i$ has to spare, so the point is feasible.",
+    note=r"Here $s_i \ge 0$ is what constraint $i$ has to spare, so the point is feasible. "
+    r"Our samples are rows, so our $XX^\top$ is S's $X^\top X$.",
 )
 
 # Complementary slackness: at the optimum, each term of the gap is zero

@@ -1,10 +1,11 @@
 """The prover: declare some letters, state a relation, and have it proved or refuted.
 
->>> from statproof.kernel import Eq, check, identity, inv, matrix, sizes
->>> n, d = sizes("n d")
->>> X = matrix("X", n, d)
->>> check(Eq(inv(X.T @ X + identity(d)) @ X.T, X.T @ inv(X @ X.T + identity(n))))
-proved (all-sizes)
+Examples:
+    >>> from statproof.kernel import Eq, check, identity, inv, matrix, sizes
+    >>> n, d = sizes("n d")
+    >>> X = matrix("X", n, d)
+    >>> check(Eq(inv(X.T @ X + identity(d)) @ X.T, X.T @ inv(X @ X.T + identity(n))))
+    proved (all-sizes)
 """
 
 from statproof.kernel import lemmas

@@ -95,7 +95,8 @@ class Proof:
     """`start`, then each step from the line before, under the assumptions `given`.
 
     `twin` is a false neighbour of the conclusion: a relation, or another last line.
-    `example` helps to find numbers that meet hard assumptions; see `draw_instances`.
+    `example` helps to find numbers that meet hard assumptions: it gives numbers for some
+    letters, and terms for others.
     """
 
     start: Term

@@ -64,7 +64,7 @@ def matrix(
     """A real matrix. "definite" and "semidefinite" mean symmetric and positive.
 
     With `over`, a family of matrices, one for each value of those indices, which stand for
-    #1, #2, ... in the name. A "probability" lies strictly between 0 and 1, a "label" is ±1,
+    `#1`, `#2`, ... in the name. A "probability" lies strictly between 0 and 1, a "label" is ±1,
     and "binary" is 0 or 1.
     """
     for argument, value, kinds in (

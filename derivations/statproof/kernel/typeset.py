@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from statproof.kernel.shorthand import DEFINED, size_term
 from statproof.kernel.terms import BINDERS, Relation, Space, Term, make, opened
 from statproof.kernel.unicode import plain
 
-__all__ = ["RELATIONS", "definitions", "literal", "numbers", "plain", "tex", "text"]
+__all__ = ["RELATIONS", "definitions", "letters", "literal", "numbers", "plain", "tex", "text"]
 
 SUM, BIG, PRODUCT, POWER, ATOM = range(5)  # how tightly a printed form binds
 RELATIONS = {
@@ -134,6 +135,8 @@ def _print(node: Term) -> tuple[str, int]:
         case "power":
             exponent = str(b.data) if b.op == "number" else tex(b)
             return f"{_at_least(ATOM, a)}^{{{exponent}}}", POWER
+        case "exp" if a.op == "notation" and a.data.startswith(r"\log\mathcal{N}"):
+            return _fill(a.data.removeprefix(r"\log"), a.args[1:]), ATOM
         case "log":
             return rf"\log {_at_least(BIG if a.op in BINDERS else POWER, a)}", BIG
         case "sum" | "product":
@@ -162,7 +165,7 @@ def _unsigned(node: Term) -> Term | None:
 
 def _product(a: Term, b: Term) -> tuple[str, int]:
     if a.op == "number" and a.data == 1:
-        return _at_least(BIG, b), _print(b)[1] or ATOM
+        return _print(b)
     left, right = _at_least(PRODUCT, a), _at_least(BIG, b)
     if b.op == "divide" and not b.is_scalar and not right.startswith(("(", r"\left(")):
         right = _bracket(right)
@@ -222,7 +225,23 @@ def definitions(roots: Iterable[Term]) -> list[Relation]:
 
     for root in roots:
         visit(root)
-    return list(found.values())
+    return [named for named in found.values() if tex(named.left) != tex(named.right)]
+
+
+def letters(roots: Iterable[Term]) -> dict[Term, Term]:
+    """Each symbol as it first appears: a family with its indices."""
+    found: dict[Term, Term] = {}
+
+    @cache
+    def visit(node: Term) -> None:
+        if node.op in ("symbol", "apply"):
+            found.setdefault((node.args or (node,))[0], node)
+        for part in (_open(node)[1],) if node.op in BINDERS else node.args:
+            visit(part)
+
+    for root in roots:
+        visit(root)
+    return found
 
 
 def literal(value: Any) -> str:
@@ -232,7 +251,8 @@ def literal(value: Any) -> str:
         while array.ndim and array.shape[-1] == 1:
             array = array[..., 0]
         if array.ndim == 2:
-            lines = r" \\ ".join(" & ".join(map(literal, row)) for row in array)
+            rows = [" & ".join(map(literal, row)) for row in array]
+            lines = (r" \\[3pt] " if "frac" in "".join(rows) else r" \\ ").join(rows)
             return rf"\begin{{bmatrix}} {lines} \end{{bmatrix}}"
         return f"({', '.join(map(literal, array))})" if array.ndim else literal(array[()])
     if isinstance(value, arb) or len(str(value)) > 24:

@@ -32,7 +32,7 @@ def plain(prose: str) -> str:
 def _formula(source: str) -> str:
     source = re.sub(r"\s*\\begin\{[bp]matrix\}\s*", " [[", source)
     source = re.sub(r"\s*\\end\{[bp]matrix\}", "]]", source)
-    source = re.sub(r"\s*&\s*", ", ", re.sub(r"\s*\\\\\s*", "], [", source))
+    source = re.sub(r"\s*&\s*", ", ", re.sub(r"\s*\\\\(\[3pt\])?\s*", "], [", source))
     tokens = re.findall(r"\\[A-Za-z]+|\\.|.", source, re.DOTALL)[::-1]
     return re.sub(r"(?<=[(\[⟨]) | (?=[)\],⟩])|(?<=^-) ", "", " ".join(_group(tokens).split()))
 

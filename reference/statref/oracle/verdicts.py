@@ -6,7 +6,10 @@ from enum import StrEnum
 
 
 class Verdict(StrEnum):
-    """How a case or a run ended, from the gravest down. Only `PASSED` passes."""
+    """How a case or a run ended, from the gravest down. Only `PASSED` passes.
+
+    Each is equal to its wording in a report, such as "wrong" or "another convention".
+    """
 
     TIMED_OUT = "timed out"
     EXITED = "exited"
