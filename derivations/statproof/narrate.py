@@ -101,7 +101,7 @@ class _Narrator:
             if isinstance(used, Proof) and OWNERS.get(used, self.claim.id) == self.claim.id:
                 yield from self._proof(used, [tex(m) for m in used.outcome.invertible])
         yield self.setting(proof, proof.links, assumes)
-        lines = []
+        lines: list[Line] = []
         for step, link in zip(proof.steps, proof.links, strict=True):
             sources = dict.fromkeys(filter(None, (_source(used, self.claim) for used in step.by)))
             reason = step.reason + f" ({'; '.join(sources)})" * bool(sources)
