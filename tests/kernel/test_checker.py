@@ -1,6 +1,7 @@
 """The checker takes nothing from the search on trust."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 import sympy
@@ -106,6 +107,23 @@ def test_dividing_by_an_undeclared_scalar_is_rejected():
         identity.accepts(Certificate(identity.claim, (), (0,)))
     assert find_certificate(identity) is None
     assert Identity(A, [lam * A]).accepts(Certificate((A, (lam * A,)), (), (0,)))
+
+
+def test_coefficients_are_multiplied_out_and_divided_through_exactly():
+    given = [2 * A - 6 * lam * B]
+    for factor, true in [(3, True), (12, False), (Fraction(1, 3), False), (-3, False)]:
+        identity = Identity(A - factor * lam * B, given)
+        assert identity.accepts(Certificate(identity.claim, (), (0,))) == true
+        scaled = Summand(5 / identity.words.scalar(lam), (), 0, ())
+        result = identity.words.poly(10 * A / lam - 30 * B)
+        certificate = Certificate(identity.claim, (Consequence((scaled,), result),), (2,))
+        assert identity.accepts(certificate) == true
+
+
+def test_a_relation_with_nothing_in_it_is_no_rule():
+    identity = Identity(A, [B - B])
+    with pytest.raises(Rejected, match="non-zero"):
+        identity.accepts(Certificate(identity.claim, (), (0,)))
 
 
 def test_products_must_have_the_right_shapes_and_letters():

@@ -4,11 +4,13 @@ import pytest
 
 from statproof.kernel import (
     Eq,
+    Integral,
     ShapeError,
     Sum,
     binomial,
     check,
     det,
+    differential,
     evaluate,
     exp,
     index,
@@ -23,7 +25,27 @@ from statproof.kernel import (
     vector,
 )
 from statproof.script import Counterexample, Refutation
-from tests.support.letters import A, P, X, a, b, d, derives, i, j, k, lam, n, r, u, weights, y, z2
+from tests.support.letters import (
+    A,
+    P,
+    X,
+    a,
+    b,
+    d,
+    derives,
+    f,
+    i,
+    j,
+    k,
+    lam,
+    n,
+    r,
+    s,
+    u,
+    weights,
+    y,
+    z2,
+)
 
 
 def test_asking_for_a_sign_inside_a_sum_does_not_let_its_index_escape():
@@ -95,3 +117,15 @@ def test_mistakes_are_named():
 )
 def test_different_terms_do_not_print_alike(term, printed):
     assert tex(term) == printed
+
+
+def test_only_a_one_by_one_matrix_is_its_own_determinant():
+    assert det(a) is a
+    assert det(matrix("M", 2, 2)).is_scalar
+
+
+def test_a_family_is_differentiated_along_a_family():
+    h = scalar("h(#1)", over=(s,))
+    slope = differential(Integral(s, f(s) ** 2), f, h)
+    assert derives(Eq(slope, Integral(s, 2 * f(s) * h(s))))
+    assert not derives(Eq(slope, Integral(s, 2 * f(s))))
