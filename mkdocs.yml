@@ -1,5 +1,5 @@
 site_name: statref
-site_description: Classical statistical learning, with every formula checked
+site_description: Classical statistical learning, checked by machine
 exclude_docs: |
   figures/
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from typing import Any, TypeVar
+
+from statproof.runner import workers
 
 T = TypeVar("T")
 Job = tuple[Callable[..., Any], tuple[Hashable, ...]]
@@ -16,7 +17,7 @@ _started: dict[Job, Future[Any]] = {}
 
 def start(jobs: Iterable[Job]) -> None:
     if spare := min((os.cpu_count() or 1) - 1, 4):
-        pool = ProcessPoolExecutor(spare, multiprocessing.get_context("spawn"))
+        pool = workers(spare)
         _started.update({job: pool.submit(job[0], *job[1]) for job in dict.fromkeys(jobs)})
         pool.shutdown(wait=False)
 

@@ -13,6 +13,7 @@ from markdown import Markdown
 from markdown.extensions import Extension
 from markdown.preprocessors import Preprocessor
 
+from statproof.runner import collect_rarely
 from statproof.site import ahead, figures, listings, statements, tables
 from statproof.site.page import ROOT, Page, fenced
 
@@ -90,4 +91,5 @@ class _Statproof(Extension):
 
 
 def makeExtension(**config: Any) -> Extension:
+    collect_rarely()
     return _Statproof(**config)

@@ -34,11 +34,10 @@ def code(_: Page, names: str) -> str:
     return f"{fenced(listing, 'python')}\n\n{folded('Formula, arguments and an example', manual)}"
 
 
-def include(_: Page, path: str) -> str:
+def include(_: Page, path: str, language: str = "") -> str:
     """`@include PATH`: a file of the checkout."""
-    return fenced(
-        (ROOT / path).read_text("utf-8"), f'{{ .{path.rpartition(".")[2]} title="{path}" }}'
-    )
+    language = language or path.rpartition(".")[2]
+    return fenced((ROOT / path).read_text("utf-8"), f'{{ .{language} title="{path}" }}')
 
 
 def paths(topic: str) -> dict[str, str]:
@@ -54,11 +53,16 @@ def paths(topic: str) -> dict[str, str]:
 
 
 def sources(page: Page, _: str) -> str:
-    """`@sources`: the topic's module, script and tests in full, folded."""
+    """`@sources`: the topic's module, script and tests in full, folded.
+
+    They are not coloured, which would triple the size of a page and slow the build.
+    """
     found = []
     for part in ("module", "script", "tests"):
         path = paths(page.topic)[part]
         files = sorted((ROOT / path).glob("*.py")) or [ROOT / path]
-        listed = "\n\n".join(include(page, file.relative_to(ROOT).as_posix()) for file in files)
+        listed = "\n\n".join(
+            include(page, file.relative_to(ROOT).as_posix(), "text") for file in files
+        )
         found.append(folded(f"The {part}: `{path}`", listed, id=part))
     return element("div", "\n\n".join(found), **{"data-search-exclude": "true"})
