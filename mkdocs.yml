@@ -55,6 +55,7 @@ plugins:
             members_order: __all__
             merge_init_into_class: true
             separate_signature: true
+            line_length: 1000  # or a formatter is started for each signature
             show_signature_annotations: false
 
 nav:
