@@ -110,9 +110,23 @@ def test_repeating_the_data_changes_nothing():
     assert many.iterations == once.iterations
 
 
+@pytest.mark.parametrize(("misleading", "steps"), [(False, 4), (True, 6)])
+def test_a_first_guess_from_a_few_samples_saves_steps_and_does_no_harm(misleading, steps):
+    generator = np.random.default_rng(0)
+    X = generator.normal(size=(40_000, 2))
+    y = X @ [1, -2] + generator.logistic(size=len(X)) > 0
+    if misleading:
+        y[::16] = X[::16, 0] < 0
+    ours = fit_logistic(X, y, 50)
+    theirs = LogisticRegression(C=1 / 100, solver="newton-cholesky", tol=1e-14).fit(X, y)
+    assert_close(ours.coef, theirs.coef_[0], condition=100)
+    assert ours.iterations == steps
+
+
 @pytest.mark.parametrize(
     ("X", "y"),
     [
+        (np.arange(5000), np.arange(5000) > 2000),
         ([0, 1], [0, 1]),
         (TOUCHING, MIXED),
         (1e9 + TOUCHING, MIXED),

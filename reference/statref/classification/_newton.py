@@ -17,6 +17,7 @@ from statref._validation import Array
 from statref.classification._span import is_well_conditioned
 
 BLOCK = 1024  # samples whose weighted copy fits in the processor's cache
+THIN = 16  # one sample in this many is enough for a first guess
 SAFE_MOVE = 0.5  # a Newton step that moves no score further than this always goes downhill
 SETTLED = 1e-8  # a step that moves the scores by this share leaves an error of its square
 
@@ -102,10 +103,8 @@ def weighted_gram(Z: Array, weights: Array) -> Array:
 
 
 def minimise(objective: Objective, max_iterations: int) -> Descent:
-    """Take Newton steps from the class frequencies until the scores stop moving."""
-    W = np.zeros((len(objective.own), len(objective.Z)))
-    W[:, -1] = np.log(objective.own.sum(axis=1))
-    point, iterations, converged, curved = objective.at(W), 0, False, False
+    """Take Newton steps until the scores stop moving."""
+    point, iterations, converged, curved = _start(objective), 0, False, False
     gradient = objective.gradient(point)
     while not (converged or iterations == max_iterations or objective.is_unbounded(point)):
         step, hessian = _newton_step(objective.hessian(point), gradient)
@@ -116,6 +115,17 @@ def minimise(objective: Objective, max_iterations: int) -> Descent:
         elif point.objective >= last.objective * (1 - EPSILON):
             converged = objective.is_level(point, gradient)
     return Descent(point, float(abs(gradient).max()), iterations, converged, curved)
+
+
+def _start(objective: Objective) -> Point:
+    """The class frequencies or, if there are samples to spare, a rough fit to a few of them."""
+    W = np.zeros((len(objective.own), len(objective.Z)))
+    W[:, -1] = np.log(objective.own.sum(axis=1))
+    few = Objective(objective.Z[:, ::THIN], objective.own[:, ::THIN], objective.penalties / THIN)
+    if few.own.sum(axis=1).min() < 10 * W.size:
+        return objective.at(W)
+    rough = minimise(few, max_iterations=5).point.W
+    return min(objective.at(W), objective.at(rough), key=lambda point: point.objective)
 
 
 def _newton_step(hessian: Array, gradient: Array) -> tuple[Array, Array]:

@@ -30,7 +30,7 @@ class LogisticFit(LinearClassifier):
     Attributes:
         objective: The value that was minimised.
         gradient_norm: The largest entry of its gradient, with each feature scaled to [-1, 1].
-        iterations: The number of Newton steps.
+        iterations: The number of Newton steps over all of the samples.
     """
 
     objective: float
