@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
+
+from statref._terminal import exit_status
 
 TARGET = "an id (S046), a section (2.1, expected-loss), a topic (ridge), a chapter, or FILE.py"
 
@@ -31,21 +31,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _run(arguments: argparse.Namespace) -> int:
+    from statproof import catalogue, commands
+
+    try:
+        claims = catalogue.select(arguments.targets)
+    except catalogue.NotFound as error:
+        print(f"statproof: {error}", file=sys.stderr)
+        return 2
+    return int(getattr(commands, arguments.command)(claims, arguments.json))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal has Greek
-    try:
-        from statproof import catalogue, commands
-
-        try:
-            claims = catalogue.select(arguments.targets)
-        except catalogue.NotFound as error:
-            print(f"statproof: {error}", file=sys.stderr)
-            return 2
-        return int(getattr(commands, arguments.command)(claims, arguments.json))
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    return exit_status(lambda: _run(arguments))

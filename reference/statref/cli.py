@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-import io
-import os
 import sys
 from collections.abc import Sequence
+
+from statref._terminal import exit_status
 
 TARGET = (
     "MODULE:FUNCTION or FILE.py:FUNCTION; a library (sklearn, scipy, statsmodels, networkx); or "
@@ -119,18 +119,12 @@ def _read(words: list[str]) -> argparse.Namespace:
     return arguments
 
 
+def _run(arguments: argparse.Namespace) -> int:
+    from statref.oracle.commands import run
+
+    return run(arguments)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _read(list(sys.argv[1:] if argv is None else argv))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # not every terminal has Greek
-    try:
-        from statref.oracle.commands import run
-
-        status = run(arguments)
-        sys.stdout.flush()
-        return status
-    except KeyboardInterrupt:
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    return exit_status(lambda: _run(arguments))

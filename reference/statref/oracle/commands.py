@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import json
-import os
 import shlex
-import signal
 import sys
-import tempfile
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, redirect_stdout
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
@@ -20,16 +16,16 @@ from rich.text import Text
 
 from statref.errors import InvalidInput
 from statref.oracle import api, describing, protocol
-from statref.oracle.adapters import all_adapters
 from statref.oracle.asking import describe
 from statref.oracle.cases import Task, seeded
 from statref.oracle.conformance import at_level, release
-from statref.oracle.loading import is_library, load, load_module
+from statref.oracle.flags import chosen_options, options_by_problem, run_settings
+from statref.oracle.loading import is_library
 from statref.oracle.problem import find_problem, problem_names
 from statref.oracle.protocol.files import exported, judge_files
 from statref.oracle.protocol.messages import as_line
-from statref.oracle.protocol.program import Program
 from statref.oracle.report import Report
+from statref.oracle.subjects import named_target, opened, sheltered, targets_in
 from statref.oracle.text import columns, plain
 from statref.oracle.verdicts import Verdict
 
@@ -62,16 +58,18 @@ def problems(arguments: Namespace) -> int:
 def check(arguments: Namespace) -> int:
     if arguments.problem == "all":
         return _check_all(arguments)
-    report = _report(arguments, arguments.problem, _target(arguments), _options(arguments))
+    report = _report(
+        arguments, arguments.problem, named_target(arguments), chosen_options(arguments)
+    )
     _print(arguments, report.as_dict(), str(report).split("\n"))
     return 0 if report.ok else 1
 
 
 def identify(arguments: Namespace) -> int:
-    problem, options = arguments.problem, _options(arguments)
+    problem, options = arguments.problem, chosen_options(arguments)
     find_problem(problem).read_options(options)
-    with _subject(arguments, problem, _target(arguments), options) as subject:
-        match = api.identify(problem, subject, **_settings(arguments), **options)
+    with opened(arguments, problem, named_target(arguments), options) as subject:
+        match = api.identify(problem, subject, **run_settings(arguments), **options)
     neighbour = match.neighbour if match else None
     found = {
         "problem": problem,
@@ -85,7 +83,7 @@ def identify(arguments: Namespace) -> int:
 
 def export(arguments: Namespace) -> int:
     names = problem_names() if arguments.problem == "all" else [arguments.problem]
-    for name, options in _options_of(names, arguments).items():
+    for name, options in options_by_problem(names, arguments).items():
         task = Task.of(name, options, arguments.dtype, arguments.accuracy)
         cases = seeded(task, arguments.level, arguments.seed)
         sys.stdout.writelines(as_line(exported(case)) for case in cases)
@@ -113,10 +111,12 @@ COMMANDS = {
 def _check_all(arguments: Namespace) -> int:
     if arguments.replay is not None:
         raise InvalidInput("--replay needs one problem, not all")
-    target = _target(arguments)
-    with _sheltered():
-        targets = dict.fromkeys(problem_names(), target) if arguments.program else _targets(target)
-    own = _options_of(list(targets), arguments)
+    target = named_target(arguments)
+    with sheltered():
+        targets = (
+            dict.fromkeys(problem_names(), target) if arguments.program else targets_in(target)
+        )
+    own = options_by_problem(list(targets), arguments)
     reports = [_report(arguments, name, target, own[name]) for name, target in targets.items()]
 
     title = release(target) if not arguments.program and is_library(target) else target
@@ -132,26 +132,12 @@ def _check_all(arguments: Namespace) -> int:
     return 0 if ok else 1
 
 
-def _targets(target: str) -> dict[str, str]:
-    """The problems that a library or a module covers, each with its own target."""
-    if target == "reference":
-        return dict.fromkeys(problem_names(), target)
-    if is_library(target):
-        return {peer.problem: target for peer in all_adapters() if peer.library == target}
-    if ":" in os.path.basename(target):
-        raise InvalidInput(f"`all` takes a library, a module or a file, not the function {target}")
-    module = load_module(target)
-    if not (names := [name for name in problem_names() if callable(getattr(module, name, None))]):
-        raise InvalidInput(f"{target} has no function that is named after a problem")
-    return {name: f"{target}:{name}" for name in names}
-
-
 def _report(arguments: Namespace, problem: str, target: str, options: dict[str, Any]) -> Report:
     """One run, whose replay lines are commands."""
     find_problem(problem).read_options(options)
-    settings = _settings(arguments) | {"level": arguments.level, "replay": arguments.replay}
+    settings = run_settings(arguments) | {"level": arguments.level, "replay": arguments.replay}
     settings["shrink"] = arguments.problem != "all" or arguments.json  # a table shows no case
-    with _subject(arguments, problem, target, options) as subject:
+    with opened(arguments, problem, target, options) as subject:
         report = api.check(problem, subject, **settings, **options)
     words = ["statref", "check", problem] + [target] * (not arguments.program)
     words += ["--timeout", str(arguments.timeout)] * (arguments.timeout is not None)
@@ -164,69 +150,6 @@ def _report(arguments: Namespace, problem: str, target: str, options: dict[str, 
         for failure in report.failures
     ]
     return replace(report, failures=failures)
-
-
-def _target(arguments: Namespace) -> str:
-    if bool(arguments.program) == (arguments.target is not None):
-        raise InvalidInput("name one implementation: either TARGET, or -- PROGRAM")
-    if arguments.timeout is not None and not arguments.program:
-        raise InvalidInput("--timeout holds for a program only, not for a function")
-    return shlex.join(arguments.program) or str(arguments.target)
-
-
-@contextmanager
-def _subject(
-    arguments: Namespace, problem: str, target: str, options: dict[str, str]
-) -> Iterator[Any]:
-    """The function or the program to be judged. A signal to end us ends the program too."""
-    with _sheltered(), ExitStack() as stack:
-        if not arguments.program:
-            yield load(problem, target, options)
-            return
-        for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
-            before = signal.signal(number, lambda number, _: sys.exit(128 + number))
-            stack.callback(signal.signal, number, before)
-        limit = {} if arguments.timeout is None else {"timeout": arguments.timeout}
-        yield stack.enter_context(Program(arguments.program, **limit))
-
-
-def _options_of(names: list[str], arguments: Namespace) -> dict[str, dict[str, str]]:
-    """Each problem's share of the options."""
-    options = _options(arguments)
-    if arguments.problem != "all":
-        return {names[0]: options}
-    own = {n: {k: v for k, v in options.items() if k in find_problem(n).options} for n in names}
-    if unknown := [key for key in options if not any(key in used for used in own.values())]:
-        raise InvalidInput(f"none of these problems has the option {unknown[0]!r}")
-    return own
-
-
-def _settings(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in ("seed", "dtype", "accuracy")}
-
-
-def _options(arguments: Namespace) -> dict[str, Any]:
-    for setting in arguments.set:
-        if "=" not in setting:
-            raise InvalidInput(f"--set takes KEY=VALUE, not {setting!r}")
-    return dict(setting.split("=", 1) for setting in arguments.set)
-
-
-@contextmanager
-def _sheltered() -> Iterator[None]:
-    """Keep users' own printing out of the report, and hypothesis's cache out of their folder."""
-    sys.stdout.flush()
-    stdout, unset = os.dup(1), "HYPOTHESIS_STORAGE_DIRECTORY" not in os.environ
-    with tempfile.TemporaryDirectory() as scratch, redirect_stdout(sys.stderr):
-        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
-        os.dup2(2, 1)  # compiled code and child processes write to the descriptor
-        try:
-            yield
-        finally:
-            os.dup2(stdout, 1)
-            os.close(stdout)
-            if unset:
-                os.environ.pop("HYPOTHESIS_STORAGE_DIRECTORY", None)
 
 
 def _print(arguments: Namespace, data: dict[str, Any], lines: Iterable[str]) -> None:
