@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 
 from statref import _validation as valid
-from statref._numerics import centre, finite, refusing_overflow
 from statref.errors import InvalidInput, TooLarge
-from tests.support.strategies import arrays, covariances
+from tests.support.strategies import covariances
 from tests.support.tolerance import assert_close
 
 TABLE = [[1, 2], [3, 4]]
@@ -194,42 +193,3 @@ def test_memory_is_refused_just_above_the_limit():
         valid.fits_in_memory("the table", 2**28 + 1)
     with pytest.raises(TooLarge, match=r"more than 2\^5000 entries; the limit is 10$"):
         valid.fits_in_memory("the table", 2**5000 + 1, 10)
-
-
-@given(arrays(5, 2))
-def test_centring_splits_the_rows_into_a_mean_and_the_rest(X):
-    before = X.copy()
-    mean, rest = centre(X)
-    assert (X == before).all()
-    assert_close(mean, X.mean(axis=0), scale=abs(X).max())
-    assert_close(mean + rest, X)
-
-
-def test_centring_keeps_the_digits_of_the_spread_far_from_the_origin():
-    _, rest = centre(1e15 + np.array([0.0, 0, 1]))
-    assert_close(rest, np.array([-1, -1, 2]) / 3)
-
-
-def test_a_constant_column_is_centred_to_exactly_zero():
-    mean, rest = centre(np.full((3, 1), 0.1))
-    assert mean == 0.1 and not rest.any()
-
-
-@pytest.mark.parametrize(
-    "compute",
-    [
-        lambda: np.exp(np.float64(1000)),
-        lambda: np.float64(1) / 0,
-        lambda: np.float64(np.inf) - np.inf,
-        lambda: finite(np.array([1, np.inf])),
-        lambda: finite(np.array([1, np.nan])),
-    ],
-)
-def test_an_overflow_is_refused_in_the_name_of_its_arguments(compute):
-    with pytest.raises(InvalidInput, match=r"rescale X or y$"), refusing_overflow("X or y"):
-        compute()
-
-
-def test_an_underflow_is_just_zero():
-    with refusing_overflow("X"):
-        assert finite(np.exp(np.array([-1000.0]))) == 0

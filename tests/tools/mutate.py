@@ -1,38 +1,52 @@
 """Mutation testing with mutmut: `python -m tests.tools.mutate [PART ...] [--match GLOB ...]`.
 
-A part is a chapter, or `kernel` for the trusted part of the prover. Each is staged under
-.cache/mutation/, since mutmut wants one `src/`, and faces only its own tests. The diff of every
-survivor is written to survivors.txt there. A second run tries the survivors again, and whatever
-has changed.
+A part is a chapter, `shared` for the modules that all chapters use, or `kernel` for the trusted
+part of the prover. Each is staged under .cache/mutation/, since mutmut wants one `src/`, and faces
+only its own tests. The diff of every survivor is written to survivors.txt there. A second run
+tries the survivors again, and whatever a change of the code or of its tests has touched.
 """
 
 import argparse
+import ast
 import json
 import os
 import shutil
 import subprocess
 import sys
 from collections import Counter
+from fnmatch import fnmatch
 from pathlib import Path
 
 from statproof.catalogue import CHAPTERS
 
 ROOT = Path(__file__).parents[2]
+STAGE = ROOT / ".cache/mutation"
 UNTRUSTED = ("search", "sampling", "hints", "typeset", "unicode")
+PARTS = {  # what is mutated, and the tests that it faces
+    **{name: ([f"src/statref/{name}/*"], [f"tests/{name}"]) for name in CHAPTERS},
+    "shared": (
+        ["src/statref/_validation.py", "src/statref/_numerics.py"],
+        ["tests/test_validation.py", "tests/test_numerics.py"],
+    ),
+    "kernel": (["src/statproof/kernel/*"], ["tests/kernel"]),
+}
 SURVIVED = {0: "survived", 5: "untested", 33: "untested", 2: "not run", None: "not run"}
+ALIVE = ("survived", "untested")
 TIMEOUTS = (-24, 24, 36, 152, 255)
 
 CONFIGURATION = """
 [tool.pytest.ini_options]
-addopts = "--import-mode=importlib --hypothesis-profile=mutation --tb=no"
+addopts = '''--import-mode=importlib --hypothesis-profile=mutation --tb=no
+    -p tests.tools.mutation_plugin -p no:unraisableexception -p no:cacheprovider'''
 pythonpath = [".", "src"]
 filterwarnings = ["error::RuntimeWarning"]
 
 [tool.mutmut]
 source_paths = ["src"]
-only_mutate = ["src/{package}/*"]
+only_mutate = {sources}
 do_not_mutate = {untrusted}
-pytest_add_cli_args_test_selection = ["tests/{part}"]
+pytest_add_cli_args_test_selection = {tests}
+pytest_add_cli_args_clean_run = ["--collect-only"]  # the run that times them has just passed
 disable_mutation_types = ["string"]  # the wording of messages is not behaviour
 process_isolation = "forkserver"  # or a cached result would hide a mutant
 use_git_change_detection = false
@@ -50,8 +64,19 @@ for line in sys.stdin:
 """
 
 
+class Undecorate(ast.NodeTransformer):
+    """mutmut passes over a decorated function, so `@d def f` becomes `def f` and `f = d(f)`."""
+
+    def visit_FunctionDef(self, node):
+        calls = [ast.unparse(decorator) for decorator in reversed(node.decorator_list)]
+        if calls in (["classmethod"], ["staticmethod"]):
+            return node
+        node.decorator_list = []
+        return [node, *(ast.parse(f"{node.name} = {call}({node.name})") for call in calls)]
+
+
 def stage(part):
-    folder = ROOT / ".cache/mutation" / part
+    folder = STAGE / part
     trees = {
         "reference/statref": "src/statref",
         "derivations/statproof": "src/statproof",
@@ -62,10 +87,13 @@ def stage(part):
         shutil.copytree(
             ROOT / source, folder / target, ignore=shutil.ignore_patterns("__pycache__")
         )
-    package = "statproof/kernel" if part == "kernel" else f"statref/{part}"
-    untrusted = json.dumps([f"src/statproof/kernel/{name}.py" for name in UNTRUSTED])
+    sources, tests = PARTS[part]
+    for path in folder.glob("src/**/*.py"):
+        if any(fnmatch(path.relative_to(folder), pattern) for pattern in sources):
+            path.write_text(ast.unparse(Undecorate().visit(ast.parse(path.read_text()))))
+    untrusted = [f"src/statproof/kernel/{name}.py" for name in UNTRUSTED]
     (folder / "pyproject.toml").write_text(
-        CONFIGURATION.format(package=package, part=part, untrusted=untrusted)
+        CONFIGURATION.format(sources=sources, tests=tests, untrusted=untrusted)
     )
     return folder
 
@@ -88,9 +116,7 @@ def forget_survivors(folder):
 
 def report(part, folder):
     found = list(outcomes(folder))
-    survivors = "".join(
-        f"{name} {path}\n" for name, path, end in found if end in ("survived", "untested")
-    )
+    survivors = "".join(f"{name} {path}\n" for name, path, end in found if end in ALIVE)
     with (folder / "survivors.txt").open("w") as listing:
         subprocess.run(
             [sys.executable, "-c", DIFFS], input=survivors, text=True, cwd=folder, stdout=listing
@@ -101,35 +127,34 @@ def report(part, folder):
     )
 
 
+def run(part, names, jobs):
+    folder = stage(part)
+    command = [sys.executable, "-m", "mutmut", "run", "--max-children", jobs, *names]
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+    with (folder / "log.txt").open("w") as log:
+        if subprocess.run(command, cwd=folder, stdout=log, stderr=log, env=environment).returncode:
+            sys.exit(f"mutmut failed: see {log.name}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART")
-    parser.add_argument("--match", nargs="+", default=[], help="only mutants with such names")
     parser.add_argument("--jobs", default=str(os.cpu_count()))
-    parser.add_argument("--report", action="store_true", help="only report the last run")
+    only = parser.add_mutually_exclusive_group()
+    only.add_argument("--match", nargs="+", default=[], help="only mutants with such names")
+    only.add_argument("--survivors", action="store_true", help="only the last run's survivors")
+    only.add_argument("--report", action="store_true", help="only report the last run")
     arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - {*CHAPTERS, "kernel"}:
+    if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
-    for part in arguments.parts or (*CHAPTERS, "kernel"):
-        folder = ROOT / ".cache/mutation" / part
+    for part in arguments.parts or PARTS:
+        folder, names = STAGE / part, arguments.match
+        if arguments.survivors:
+            names = [name for name, _, end in outcomes(folder) if end in ALIVE]
         if not arguments.report:
-            if not arguments.match:
+            if not names:
                 forget_survivors(folder)
-            command = [
-                sys.executable,
-                "-m",
-                "mutmut",
-                "run",
-                "--max-children",
-                arguments.jobs,
-                *arguments.match,
-            ]
-            with (stage(part) / "log.txt").open("w") as log:
-                threads = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-                if subprocess.run(
-                    command, cwd=folder, stdout=log, stderr=log, env=os.environ | threads
-                ).returncode:
-                    sys.exit(f"mutmut failed: see {log.name}")
+            run(part, names, arguments.jobs)
         report(part, folder)
 
 
