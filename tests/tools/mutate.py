@@ -11,6 +11,7 @@ import ast
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections import Counter
@@ -32,7 +33,7 @@ PARTS = {  # what is mutated, and the tests that it faces
 }
 SURVIVED = {0: "survived", 5: "untested", 33: "untested", 2: "not run", None: "not run"}
 ALIVE = ("survived", "untested")
-TIMEOUTS = (-24, 24, 36, 152, 255)
+TIMEOUTS = (-signal.SIGPROF, -signal.SIGXCPU, 36)
 
 CONFIGURATION = """
 [tool.pytest.ini_options]
@@ -50,8 +51,7 @@ pytest_add_cli_args_clean_run = ["--collect-only"]  # the run that times them ha
 disable_mutation_types = ["string"]  # the wording of messages is not behaviour
 process_isolation = "forkserver"  # or a cached result would hide a mutant
 use_git_change_detection = false
-timeout_multiplier = 5.0
-timeout_constant = 2.0
+timeout_constant = 10.0  # a last resort: the plugin has a limit for each test
 """
 
 DIFFS = """

@@ -2,17 +2,23 @@
 
 import gc
 import json
+import os
+import signal
+from collections import defaultdict
 from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
 
+RECORD = Path("mutmut-stats.json")
+SECONDS = defaultdict(
+    float, json.loads(RECORD.read_text())["duration_by_test"] if RECORD.exists() else {}
+)
+
 
 def pytest_collection_modifyitems(items):
     """Quick tests go first, since one failure is enough."""
-    record = Path("mutmut-stats.json")
-    seconds = json.loads(record.read_text())["duration_by_test"] if record.exists() else {}
-    items.sort(key=lambda item: (seconds.get(item.nodeid, 0), item.nodeid))
+    items.sort(key=lambda item: (SECONDS[item.nodeid], item.nodeid))
 
 
 def pytest_collection_finish(session):
@@ -20,3 +26,9 @@ def pytest_collection_finish(session):
     if session.config.option.collectonly:
         given(st.integers(0, 10**6))(lambda _: None)()  # hypothesis reads the sources' constants
         gc.freeze()
+
+
+def pytest_runtest_setup(item):
+    """End an endless loop by processor time, so that a busy machine kills no mutant."""
+    if "__mutmut_" in os.environ.get("MUTANT_UNDER_TEST", ""):
+        signal.setitimer(signal.ITIMER_PROF, 3 + 5 * SECONDS[item.nodeid])
