@@ -16,9 +16,9 @@ from statproof.kernel import (
     at_most,
     binomial,
     define,
+    delta,
     equals,
     exp,
-    half,
     identity,
     index,
     inv,
@@ -26,8 +26,8 @@ from statproof.kernel import (
     matrix,
     norm2,
     ones,
-    rank,
     scalar,
+    size,
     sizes,
     sqrt,
     stack,
@@ -86,8 +86,7 @@ S071 = Claim(
     note=r"The penalty is $\lambda w^\top w$, and there is no separate intercept.",
 )
 
-linear_K = define("K", stack(i, stack(l, X[i].T @ X[l])))
-linear_k = define("k", stack(i, x.T @ X[i]))
+linear_K, linear_k = define("K", X @ X.T), define("k", X @ x)
 
 S072 = Claim(
     "S072",
@@ -95,53 +94,59 @@ S072 = Claim(
     "holds",
     [
         Proof(
+            linear_K[i, l],
+            equals(X[i].T @ X[l], "the rows of $X$ are the inputs"),
+            twin=X[i].T @ X[i],
+            title=r"With $\phi(x) = x$, the entries of $K$ are values of the linear kernel",
+        ),
+        Proof(
             linear_k.T @ inv(linear_K + lam * identity(n)) @ y,
-            equals(
-                (X @ x).T @ inv(X @ X.T + lam * identity(n)) @ y,
-                "gather the inner products into matrices",
-                by=[
-                    Proof(linear_K, equals(X @ X.T, "entry by entry")),
-                    Proof(linear_k, equals(X @ x, "entry by entry")),
-                ],
-            ),
             equals(x.T @ inv(X.T @ X + lam * identity(d)) @ X.T @ y, "push through, as in S071"),
-            twin=x.T @ inv(X.T @ X + lam * identity(d)) @ X.T @ y + x.T @ x,
-        )
+            twin=x.T @ inv(X.T @ X + lam / 2 * identity(d)) @ X.T @ y,
+        ),
     ],
 )
 
 # The polynomial kernel
 
-j = index("j", b + 1)
+m, j = size("m"), index("j", b + 1)
 polynomial = (x.T @ z + 1) ** b
+s, t = scalar("x"), scalar("z")
 u, v = vector("u", p), vector("v", p)
-s, t = scalar("x"), scalar("x'")
+
+one_more_factor = Proof(
+    tr((u @ x.T).T @ (v @ z.T)),
+    equals((u.T @ v) * (x.T @ z), "the trace adds up the products of matching entries"),
+    equals((x.T @ z) ** (m + 1), "the hypothesis of the induction"),
+    given=[Eq(u.T @ v, (x.T @ z) ** m)],
+    twin=(x.T @ z) ** m,
+    title=r"If $u$ and $v$ list the products of $m$ coordinates of $x$ and of $z$, then $ux^\top$ "
+    r"and $vz^\top$ hold those of $m + 1$",
+)
+
+x_power, z_power = (vector(name + r"^{\otimes #1}", p, over=(j,)) for name in "xz")
+x_block = define(r"\phi_{#1}(x)", sqrt(binomial(b, j)) * x_power(j), j)
+z_block = define(r"\phi_{#1}(z)", sqrt(binomial(b, j)) * z_power(j), j)
+powers_multiply = Eq(x_power(j).T @ z_power(j), (x.T @ z) ** j)
+
+all_blocks = Proof(
+    Sum(j, x_block.T @ z_block),
+    equals(Sum(j, binomial(b, j) * (x_power(j).T @ z_power(j))), "the two weights multiply"),
+    equals(Sum(j, binomial(b, j) * (x.T @ z) ** j), "block by block", by=powers_multiply),
+    equals(polynomial, "add up the blocks", by=lemmas.binomial_theorem(x.T @ z, b)),
+    given=[powers_multiply],
+    twin=Sum(j, (x.T @ z) ** j),
+    title="With the result of that induction, multiply the features out",
+)
 
 S073 = Claim(
     "S073",
     "The features of the polynomial kernel are weighted, and include the cross terms",
     "error",
-    [
-        Proof(
-            Sum(j, sqrt(binomial(b, j)) ** 2 * (x.T @ z) ** j),
-            equals(Sum(j, binomial(b, j) * (x.T @ z) ** j), "the two weights multiply"),
-            equals(polynomial, "add up the blocks", by=lemmas.binomial_theorem(x.T @ z, b)),
-            twin=Sum(j, (x.T @ z) ** j),
-            title="The inner product of the features, block by block",
-        ),
-        Proof(
-            tr((u @ x.T).T @ (v @ z.T)),
-            equals((u.T @ v) * (x.T @ z), r"the entries of $ux^\top$ are those of $u \otimes x$"),
-            equals((x.T @ z) ** (b + 1), "the hypothesis of the induction"),
-            given=[Eq(u.T @ v, (x.T @ z) ** b)],
-            twin=(x.T @ z) ** b,
-            title=r"By induction from $b = 1$: $\langle x^{\otimes b}, z^{\otimes b}\rangle = "
-            r"(x^\top z)^b$",
-        ),
-    ],
+    [one_more_factor, all_blocks],
     printed=r"$(\langle x_i, x_j\rangle + 1)^b$ has $\phi(x) = [1, x, \dots, x^b]$",
     correct=r"$\phi(x)$ has the blocks $\sqrt{\binom{b}{j}}\,x^{\otimes j}$ for $j = 0, \dots, b$, "
-    r"where $x^{\otimes j}$ lists every product of $j$ coordinates.",
+    r"where $x^{\otimes j}$ lists all $d^j$ ordered products of $j$ coordinates.",
     against=[
         Refutation(
             Eq((s * t + 1) ** 2, 1 + s * t + s**2 * t**2),
@@ -151,51 +156,71 @@ S073 = Claim(
     ],
     consequence="Ridge regression on the printed features is not the kernel's fit: the powers "
     "are penalised differently and, with several inputs, the cross terms are missing.",
-    note=r"The induction gives block $j$ the inner product $\binom{b}{j}(x^\top z)^j$, and the "
-    "first proof adds the blocks up. The printed map is right for $b = 1$.",
+    note=r"The induction starts from $x^{\otimes 0} = 1$ and $x^{\otimes 1} = x$. Padding with "
+    "zeros gives the blocks one length. The printed map is right for $b = 1$.",
 )
 
 # The RBF kernel
 
 sigma = scalar(r"\sigma", "positive")
-reach = define("r", norm2(x - z) / sigma**2)
-rbf = define("k(x, z)", exp(-reach))
-off, w = matrix("E", n, n, entries="nonnegative"), vector("w", n)
-slack = half * Sum(
-    (i, l), off[i, l] * (w[i] + w[l]) ** 2 + (1 / (2 * n) - off[i, l]) * (w[i] ** 2 + w[l] ** 2)
+rbf = define("k(x, z)", exp(-norm2(x - z) / sigma**2))
+reach = define("r_{#1 #2}", norm2(X[i] - X[l]) / sigma**2, i, l)
+entry, apart = define("K_{#1 #2}", exp(-reach), i, l), 1 - delta(i, l)
+far_apart, on_a_line = 2 * reach >= n**2 * apart, {X: stack(i, i * n * sigma * ones(d))}
+
+nearly_identity = Proof(
+    (entry - delta(i, l)) ** 2,
+    equals(apart**2 / exp(2 * reach), "the diagonal of $K$ is 1"),
+    at_most(
+        apart**2 / (1 + 2 * reach),
+        r"$e^t \ge 1 + t$",
+        by=lemmas.exp_bound(2 * reach),
+        gap=apart**2 * (exp(2 * reach) - (1 + 2 * reach)) / (exp(2 * reach) * (1 + 2 * reach)),
+    ),
+    at_most(
+        1 / n**2,
+        "the points are far apart",
+        gap=(1 + (2 * reach - n**2 * apart)) / (n**2 * (1 + 2 * reach)),
+    ),
+    given=[far_apart],
+    example=on_a_line,
+    twin=entry**2 <= 1 / n**2,
+    title="For $n$ points that are far apart, $K$ is nearly the identity",
+)
+
+inner = Phi[i].T @ Phi[l]
+features_from_identity = Sum((i, l), (inner - delta(i, l)) ** 2)
+
+too_few_features = Proof(
+    2 * Sum((i, l), (inner - entry) ** 2),
+    at_least(
+        features_from_identity - 2 * Sum((i, l), (entry - delta(i, l)) ** 2),
+        r"$2s^2 \ge (s + t)^2 - 2t^2$",
+        gap=Sum((i, l), (inner - 2 * entry + delta(i, l)) ** 2),
+    ),
+    at_least(
+        features_from_identity - 2,
+        "each of the $n^2$ terms is at most $1/n^2$",
+        by=nearly_identity,
+        gap=2 * Sum((i, l), 1 / n**2 - (entry - delta(i, l)) ** 2),
+    ),
+    equals(
+        norm2(Phi.T @ Phi - identity(p)) + (n - p - 2),
+        r"multiply out; $\Phi\Phi^\top$ and $\Phi^\top\Phi$ have the same trace, and so have "
+        "their squares",
+    ),
+    at_least(n - p - 2, "a square is not negative"),
+    given=[far_apart],
+    example=on_a_line,
+    twin=2 * Sum((i, l), (inner - entry) ** 2) <= n - p - 2,
+    title=r"So any $p$ features $\phi_i = \phi(x_i)$ miss the kernel once $n > p + 2$",
 )
 
 S074 = Claim(
     "S074",
     "No finite feature map gives the RBF kernel",
     "holds",
-    [
-        Proof(
-            1 / rbf,
-            equals(exp(reach), "the kernel"),
-            at_least(1 + reach, "the tangent at zero", by=lemmas.exp_bound(reach)),
-            at_least(2 * n, "the points are far apart"),
-            given=[1 + reach >= 2 * n],
-            example={z: x + 3 * sigma * ones(d)},
-            twin=rbf <= exp(-2 * reach),
-            title="Take any $n$, and space $n$ points widely along a line",
-        ),
-        Proof(
-            w.T @ (identity(n) + off) @ w,
-            at_least(half * norm2(w), "the difference is a sum of squares", gap=slack),
-            given=[off[i, l] <= 1 / (2 * n)],
-            example={off: stack(i, stack(l, 1 / (2 * n + (y[i] - a[l]) ** 2)))},
-            twin=norm2(w),
-            title="So $K = I + E$ with a small $E$, and $K$ has full rank $n$",
-        ),
-        Proof(
-            rank(K),
-            at_most(rank(Phi), "a factor", by=lemmas.rank_product(Phi, Phi.T)),
-            at_most(p, "its number of columns", by=lemmas.rank_product(Phi, Phi.T)),
-            twin=rank(K) <= p - 1,
-            title=r"But $p$ features give a rank of at most $p$, so $p \ge n$ for every $n$",
-        ),
-    ],
+    [nearly_identity, too_few_features],
     illustrations=[
         Proof(
             rbf,
@@ -207,9 +232,7 @@ S074 = Claim(
             title="Where the infinitely many features are",
         )
     ],
-    note="For any $n$, spaced points make each entry of $K$ off the diagonal at most $1/(2n)$ "
-    "(the first proof), so $K$ is definite and has rank $n$ (the second). A map with $p$ features "
-    r"would then need $p \ge n$ (the third), and no $p$ does for every $n$.",
+    note=r"There are such points for every $n$: space them $n\sigma$ apart along a line.",
 )
 
 # The cost
