@@ -71,23 +71,30 @@ D029 = Claim(
 
 # Independent pairs make the likelihood a product
 
-x1, y1, xs, ys = point("x"), point("y"), point(r"\mathbf{x}"), point(r"\mathbf{y}")
+x1, y1 = point("x"), point("y")
+xs, ys, x_new, y_new = point("x_{1:n}"), point("y_{1:n}"), point("x'", x1), point("y'", y1)
 pair = scalar("p(#1, #2)", "positive", over=(x1, y1))
 earlier = scalar("q(#1, #2)", "positive", over=(xs, ys))
-joint = earlier(xs, ys) * pair(x1, y1)
+factor = scalar(r"p(y_{#1} \mid x_{#1})", "positive", over=(i, xs, ys))
+joint = earlier(xs, ys) * pair(x_new, y_new)
 before = define(r"q(#1 \mid #2)", earlier(xs, ys) / Integral(ys, earlier(xs, ys)), ys, xs)
-latest = define(r"p(#1 \mid #2)", pair(x1, y1) / Integral(y1, pair(x1, y1)), y1, x1)
+latest = define(
+    r"p(#1 \mid #2)", pair(x_new, y_new) / Integral(y_new, pair(x_new, y_new)), y_new, x_new
+)
+product_so_far = Eq(before, Product(i, factor(i, xs, ys)))
 
 one_more_pair = Proof(
-    define(r"p(#1, #2 \mid #3, #4)", joint / Integral((ys, y1), joint), ys, y1, xs, x1),
+    define(r"p(#1, #2 \mid #3, #4)", joint / Integral((ys, y_new), joint), ys, y_new, xs, x_new),
     equals(before * latest, "the integral of a product of separate factors splits"),
-    twin=before * pair(x1, y1),
-    title="One more independent pair is one more factor",
+    equals(product_so_far.right * latest, "the hypothesis of the induction", by=product_so_far),
+    given=[product_so_far],
+    example={factor: before ** (1 / n)},
+    twin=product_so_far.right * pair(x_new, y_new),
+    title="If $n$ pairs give a product, one more independent pair $(x', y')$ is one more factor",
 )
 BY_INDUCTION = (
-    r"The proof is the step of an induction on $n$: $\mathbf{x}$ and $\mathbf{y}$ stand for all "
-    "the earlier inputs and targets, with any joint density $q$, and one pair is a product "
-    "already. Normality plays no part."
+    "This is the step of an induction on $n$, and one pair is a product already. The first $n$ "
+    "pairs have the joint density $q$. Normality plays no part."
 )
 
 S005 = Claim(
