@@ -35,7 +35,7 @@ from statproof.kernel import (
     scalar,
     size,
     sqrt,
-    stack,
+    unit,
     vector,
 )
 from statproof.script import Claim, Counterexample, Definition, Experiment, Refutation, run_script
@@ -69,34 +69,19 @@ S038 = Claim(
 
 # Along the eigenvectors
 
-U, D = matrix("U", d, d, "orthogonal"), matrix(r"\Lambda", d, d, "definite")
-variances = vector("v", d, "positive")
-reciprocals = diag(stack(j, 1 / variances[j]))
-eigen = [Eq(D, reciprocals), Eq(inv(Sigma), U @ D @ U.T)]
-from_eigen = {D: reciprocals, Sigma: inv(U @ D @ U.T)}
+U, precisions = matrix("U", d, d, "orthogonal"), vector(r"\lambda", d, "positive")
+eigen = Eq(inv(Sigma), U @ diag(precisions) @ U.T)
+from_eigen = {Sigma: inv(eigen.right)}
 y = define("y", U.T @ (x - mu))
-squares = Sum(j, y[j] ** 2 / variances[j])
+squares = Sum(j, precisions[j] * y[j] ** 2)
 
 axis_by_axis = Proof(
     distance2,
-    equals(y.T @ D @ y, "put in the eigendecomposition", by=eigen[1]),
-    equals(squares, r"$\Lambda$ is diagonal", by=eigen[0]),
-    given=eigen,
+    equals(y.T @ diag(precisions) @ y, "put in the eigendecomposition", by=eigen),
+    equals(squares, "the matrix is diagonal"),
+    given=[eigen],
     example=from_eigen,
-    twin=Sum(j, y[j] ** 2 * variances[j]),
-)
-
-cancel = Proof(
-    D @ diag(variances),
-    equals(identity(d), "entry by entry", by=eigen[0]),
-    given=eigen[:1],
-    example=from_eigen,
-)
-spectrum = Proof(
-    Sigma,
-    equals(U @ diag(variances) @ U.T, "invert both sides", by=cancel),
-    given=eigen,
-    example=from_eigen,
+    twin=Sum(j, y[j] ** 2 / precisions[j]),
 )
 
 S039 = Claim(
@@ -113,20 +98,24 @@ S039 = Claim(
                 by=axis_by_axis,
             ),
             equals(
-                -half * squares - half * Sum(j, log(variances[j])) - d / 2 * log(2 * pi),
-                r"the eigenvalues of $\Sigma$ are the $v_j$",
-                by=[spectrum, lemmas.logdet_spectral(Sigma, U, variances, j)],
+                -half * squares + half * Sum(j, log(precisions[j])) - d / 2 * log(2 * pi),
+                r"the eigenvalues of $\Sigma^{-1}$ are the $\lambda_j$",
+                by=[
+                    lemmas.logdet_inverse(Sigma),
+                    lemmas.logdet_spectral(inv(Sigma), U, precisions, j),
+                ],
             ),
             equals(
-                Sum(j, log_normal(y[j], 0, variances[j])),
+                Sum(j, log_normal(y[j], 0, 1 / precisions[j])),
                 "regroup; a rotation keeps volumes, so this is the density of $y$ too",
             ),
-            given=eigen,
+            given=[eigen],
             example=from_eigen,
-            twin=Sum(j, log_normal(y[j], 0, 1 / variances[j])),
+            twin=Sum(j, log_normal(y[j], 0, precisions[j])),
         )
     ],
-    note=r"We write $\Lambda$ for the $D$ of S, and $v_j$ for its $d_i$, which is a variance.",
+    note=r"Our $\operatorname{diag}(\lambda)$ is the $D$ of S, and the variance $1/\lambda_j$ is "
+    "its $d_j$.",
 )
 
 
@@ -135,8 +124,12 @@ def absolute_moment(k: int) -> Any:
     return sympy.sqrt(2**k / sympy.pi) * sympy.gamma(sympy.Rational(k + 1, 2))
 
 
-stretch = diag(stack(j, sqrt(variances[j])))
-drawn = define("x", mu + U @ stretch @ z)
+scaled = define("y", Sum(j, z[j] / sqrt(precisions[j]) * unit(j)))
+drawn = define("x", mu + U @ scaled)
+reciprocal = Proof(
+    diag(precisions) @ cov(scaled),
+    equals(identity(d), r"the $y_j$ are uncorrelated, with variances $1/\lambda_j$"),
+)
 
 S040 = Claim(
     "S040",
@@ -146,18 +139,21 @@ S040 = Claim(
         Proof(E(drawn), equals(mu, "$z$ has mean zero"), twin=U @ mu),
         Proof(
             cov(drawn),
+            equals(U @ cov(scaled) @ U.T, "take $U$ outside"),
             equals(
-                U @ diag(variances) @ U.T,
-                r"$z$ has covariance $I$; this is $\Sigma$, and $x$ is Gaussian because $z$ is",
-                by=lemmas.gaussian_affine(),
+                Sigma,
+                "invert the eigendecomposition; and $x$ is Gaussian because $z$ is",
+                by=[reciprocal, lemmas.gaussian_affine()],
             ),
-            twin=U.T @ diag(variances) @ U,
+            given=[eigen],
+            example=from_eigen,
+            twin=U.T @ cov(scaled) @ U,
         ),
     ],
     printed=r"Under a coordinate transform, $X$ is the product of $n$ univariate normal random "
     "variables.",
     correct="It is the density that is a product (S039). The vector is a sum: draw a standard "
-    r"normal $z$ and take $x = \mu + U\operatorname{diag}(\sqrt{v_j})\,z$.",
+    r"normal $z$ and take $x = \mu + Uy$ with $y_j = z_j/\sqrt{\lambda_j}$.",
     against=[
         Counterexample(
             "A product of two standard normals has variance 1, but not a normal's fourth moment",
