@@ -144,8 +144,8 @@ S051 = Claim(
 
 # The joint law, and the same two results from it
 
-P, Q, z, e = matrix("P", d, d), matrix("Q", k, k), noise("z", d), noise(r"\varepsilon", k)
-random_x = define("x", mu + P @ z)
+P, Q, u, e = matrix("P", d, d), matrix("Q", k, k), noise("u", d), noise(r"\varepsilon", k)
+random_x = define("x", mu + P @ u)
 random_y = define("y", A @ random_x + b + Q @ e)
 roots = [Eq(P @ P.T, inv(Lambda)), Eq(Q @ Q.T, inv(L))]
 rooted = {Lambda: inv(P @ P.T), L: inv(Q @ Q.T)}
@@ -169,7 +169,7 @@ D051 = Claim(
     "The joint Gaussian, with its marginal and its conditional",
     "gap",
     [
-        Proof(E(random_x), equals(mu, "$z$ has mean zero"), twin=P @ mu),
+        Proof(E(random_x), equals(mu, "$u$ has mean zero"), twin=P @ mu),
         Proof(
             E(random_y),
             equals(

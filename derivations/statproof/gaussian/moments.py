@@ -15,6 +15,7 @@ from statproof.kernel import (
     identity,
     index,
     inv,
+    lemmas,
     log,
     log_normal,
     logdet,
@@ -56,7 +57,8 @@ standardised = Proof(
     ),
     equals(
         Sum(j, log_normal(u[j], 0, ones(1))) - half * logdet(Sigma),
-        "independent standard normals, less the change of volume",
+        "independent standard normals, each of mean 0 and variance 1, less the change of volume",
+        by=lemmas.gaussian_integral(),
     ),
     given=[root],
     example=rooted,
@@ -69,6 +71,7 @@ S045 = Claim(
     r"The mean of a Gaussian is $\mu$",
     "holds",
     [standardised, Proof(E(x), equals(mu, "$z$ has mean zero"), twin=mu + C @ ones(d))],
+    note="The lemma is needed only for one standard normal.",
 )
 
 second_moment = mu @ mu.T + Sigma
