@@ -12,6 +12,7 @@ from statproof.kernel import (
     above,
     absolute,
     at_least,
+    below,
     define,
     equals,
     identity,
@@ -55,7 +56,7 @@ shrinks = Proof(
     title="The ridge weights are no longer than any least-squares weights",
 )
 
-# The absolute penalty zeroes. One column x has the weight t, and the others leave r.
+# Only the absolute penalty zeroes. One column x has the weight t, and the others leave r.
 
 x, r, t = vector("x", n), vector("r", n), scalar("t")
 pull = 2 * (x.T @ r)
@@ -72,6 +73,21 @@ stays_at_zero = Proof(
     example={lam: absolute(pull) + 1},
     twin=norm2(r - t * x) + lam * t >= norm2(r) + t**2 * norm2(x),
     title="The lasso leaves a weak column $x$ at zero, if $r$ is the residual of the others",
+)
+
+t_ridge = define(r"\hat{t}", x.T @ r / (norm2(x) + lam))
+
+leaves_zero = Proof(
+    norm2(r - t_ridge * x) + lam * t_ridge**2,
+    equals(norm2(r) - (x.T @ r) ** 2 / (norm2(x) + lam), "multiply out"),
+    below(
+        norm2(r),
+        "so this weight does better than zero",
+        gap=(x.T @ r) ** 2 / (norm2(x) + lam),
+    ),
+    given=[Ne(x.T @ r, 0)],
+    twin=norm2(r - t_ridge * x) + lam * t_ridge**2 >= norm2(r),
+    title="Ridge gives a weight to a column with any pull at all",
 )
 
 # The certificate
@@ -97,10 +113,9 @@ S020 = Claim(
     "S020",
     "The squared penalty shrinks, and the absolute penalty selects",
     "holds",
-    [shrinks, stays_at_zero, weak_duality],
-    note=r"By the second proof, a whole range of pulls, $\lvert 2x^\top r\rvert \le \lambda$, "
-    "gives a weight of exactly zero. A squared penalty has no slope at zero, and does so only for "
-    "no pull at all.",
+    [shrinks, stays_at_zero, leaves_zero, weak_duality],
+    note=r"In the lasso a whole range of pulls, $\lvert 2x^\top r\rvert \le \lambda$, "
+    "gives a weight of exactly zero.",
 )
 
 if __name__ == "__main__":
