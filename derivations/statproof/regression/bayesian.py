@@ -114,6 +114,12 @@ D052 = Claim("D052", "The posterior is Gaussian", "holds", [gaussian_in_w])
 Psi, s = matrix(r"\Psi", K, M), vector("s", K)
 m_later, S_later = posterior(m_N, S_N, Psi, s)
 S_at_once = inv(inv(S_0) + beta * (Phi.T @ Phi + Psi.T @ Psi))
+precisions_add = Proof(
+    S_later,
+    equals(S_at_once, "the precisions add"),
+    twin=inv(2 * inv(S_0) + beta * (Phi.T @ Phi + Psi.T @ Psi)),
+    title=r"Taken as the prior for more data $(\Psi, s)$, it gives the posterior of both",
+)
 
 D049 = Claim(
     "D049",
@@ -121,18 +127,13 @@ D049 = Claim(
     "gap",
     [
         gaussian_in_w,
-        Proof(
-            S_later,
-            equals(S_at_once, "the precisions add"),
-            twin=inv(2 * inv(S_0) + beta * (Phi.T @ Phi + Psi.T @ Psi)),
-            title=r"Taken as the prior for more data $(\Psi, s)$, it gives the posterior of both",
-        ),
+        precisions_add,
         Proof(
             m_later,
             equals(
                 S_at_once @ (inv(S_0) @ m_0 + beta * (Phi.T @ t + Psi.T @ s)),
                 "and so do the precisions times the means",
-                by=Proof(S_later, equals(S_at_once, "the precisions add")),
+                by=precisions_add,
             ),
             twin=S_at_once @ (inv(S_0) @ m_0 + beta * Psi.T @ s),
         ),
@@ -291,7 +292,7 @@ S231 = Claim(
 # The equivalent kernel
 
 psi, u = vector(r"\phi'", M), vector("u", M)
-kernel = define("k(x, x_{#1})", beta * phi.T @ S_iso @ Phi[n], n)
+any_kernel, kernel = (define("k(x, x_{#1})", beta * phi.T @ V @ Phi[n], n) for V in (S, S_iso))
 total = Sum(n, kernel)
 
 D056 = Claim(
@@ -300,9 +301,9 @@ D056 = Claim(
     "gap",
     [
         Proof(
-            m_iso.T @ phi,
-            equals(Sum(n, kernel * t[n]), r"write $\Phi^\top t$ as a sum over the samples"),
-            twin=Sum(n, kernel * t[n]) / beta,
+            define("m_N", beta * S @ Phi.T @ t).T @ phi,
+            equals(Sum(n, any_kernel * t[n]), r"write $\Phi^\top t$ as a sum over the samples"),
+            twin=Sum(n, any_kernel * t[n]) / beta,
         ),
         Proof(
             cov(phi.T @ drawn, psi.T @ drawn),
@@ -322,7 +323,8 @@ D056 = Claim(
             equals(1 - alpha * phi.T @ S_iso @ u, "the constant is 1 at $x$ too"),
             given=[Eq(Phi @ u, ones(N)), Eq(phi.T @ u, 1)],
             twin=1,
-            title=r"If some weights $u$ give the constant 1, the kernel sums to nearly one",
+            title="The kernel's sum, if the prior is isotropic and some weights $u$ give the "
+            "constant 1",
         ),
     ],
     printed="Equivalent Kernel (a heading, over the posterior alone)",
