@@ -206,7 +206,7 @@ S028 = Claim(
     [
         Proof(
             d * b + subsets - d,
-            equals(every_cross_term, "by S027", by=all_subsets),
+            equals(every_cross_term, "count the subsets", by=all_subsets),
             at_least(2**d - 1, "$b$ is at least 1"),
             twin=d * b + subsets - d <= d * b,
         ),

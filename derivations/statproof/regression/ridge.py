@@ -61,6 +61,7 @@ def J(w: Term) -> Term:
 
 
 w_ridge = define(r"\hat{w}", closed_form(lam))
+quadratic = y.T @ y - 2 * w.T @ Phi.T @ y + w.T @ Phi.T @ Phi @ w
 gradient = -2 * Phi.T @ y + 2 * Phi.T @ Phi @ w + 2 * lam * w
 
 # The closed form
@@ -70,6 +71,11 @@ S224 = Claim(
     "The gradient of the ridge objective, and its root",
     "holds",
     [
+        Proof(
+            J(w),
+            equals(quadratic + lam * (w.T @ w), "multiply out"),
+            twin=quadratic + lam / 2 * (w.T @ w),
+        ),
         Proof(
             grad(J(w), w),
             equals(gradient, "differentiate term by term"),
@@ -151,8 +157,8 @@ S019 = Claim(
         ),
         wide_form,
     ],
-    note=r'This is `fit_ridge(X, y, λ / 2, intercept="penalised")`: S counts the intercept among '
-    "the weights.",
+    note="The line itself is a definition, and the proofs are facts about it. It is "
+    '`fit_ridge(X, y, λ / 2, intercept="penalised")`: S counts the intercept among the weights.',
 )
 
 # What a larger penalty does
@@ -168,7 +174,7 @@ shorter = Proof(
     equals(norm2(w_more) + shrinkage, "multiply out"),
     at_least(norm2(w_more), "$A$ is positive definite"),
     twin=norm2(w_ridge) <= norm2(w_more),
-    title=r"Raising the penalty by $\delta$ shortens the weights",
+    title=r"Raising the penalty by $\delta$ never lengthens the weights",
 )
 vanishing = Proof(
     norm2(w_ridge),
@@ -188,8 +194,8 @@ S023 = Claim(
     [shorter, vanishing],
     printed=r"As $\lambda$ increases, the values of $w_{LS-R}$ become smaller, corresponding to "
     "the fitted curve becoming flatter and smoother.",
-    correct=r"The length $\lVert w\rVert$ falls, and tends to zero. A single weight can grow on "
-    "the way, and so can the slope of the curve.",
+    correct=r"The length $\lVert w\rVert$ never grows, and tends to zero. A single weight can "
+    "grow on the way, and so can the slope of the curve.",
     against=[
         Refutation(
             absolute(w_more[0]) <= absolute(w_ridge[0]),
@@ -222,14 +228,14 @@ S021 = Claim(
             equals(-norm2(inv(A) @ Phi.T), "differentiate the inverse"),
             at_most(0, "a square is not negative", gap=norm2(inv(A) @ Phi.T)),
             twin=grad(freedom, lam) >= 0,
-            title="For ridge that trace falls as the penalty grows",
+            title="For ridge that trace never rises as the penalty grows",
         ),
         Proof(
             grad(norm2(y - Phi @ w_ridge), lam),
             equals(2 * lam * (w_ridge.T @ inv(A) @ w_ridge), "differentiate the inverse"),
             at_least(0, "$A$ is positive definite"),
             twin=grad(norm2(y - Phi @ w_ridge), lam) <= 0,
-            title="The training error rises",
+            title="The training error never falls",
         ),
         vanishing,
     ],
@@ -240,7 +246,7 @@ S021 = Claim(
 weights, data = point("w"), point("D")
 both = scalar("p(#1, #2)", "positive", over=(weights, data))(weights, data)
 prior = define("p(#1)", Integral(data, both), weights)
-likelihood = define(r"p(#1 \mid #2)", both / prior, data, weights)
+likelihood = define(r"p(D \mid #1)", both / prior, weights)
 posterior = define(r"p(#1 \mid #2)", both / Integral(weights, both), weights, data)
 
 bayes = Proof(
@@ -301,7 +307,7 @@ S226 = Claim(
     [log_joint_expanded(w)],
     printed=r"$\prod_{i \in D} p(y_i \mid x_i, w, \sigma^2)\,p(w_i)$",
     correct=r"$\prod_{i \in D} p(y_i \mid x_i, w, \sigma^2) \prod_j p(w_j)$: samples and weights "
-    "have different indices. The notes' later lines are of this form.",
+    "have different indices. The notes' last two lines are of this form.",
 )
 
 half_penalty = Proof(
@@ -366,7 +372,11 @@ D034 = Claim(
     "holds",
     [
         Proof(
-            Product(power, exp(log_normal(coefficients[power], 0, 1 / alpha))),
+            exp(log_normal(coefficients, 0, 1 / alpha)),
+            equals(
+                Product(power, exp(log_normal(coefficients[power], 0, 1 / alpha))),
+                "the covariance is diagonal",
+            ),
             equals((alpha / (2 * pi)) ** ((M + 1) / 2) * bell, "one factor for each weight"),
             twin=(alpha / (2 * pi)) ** (M / 2) * bell,
         )
