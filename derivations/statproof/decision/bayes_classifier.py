@@ -347,7 +347,7 @@ S034 = Claim(
     correct="That is a rule of thumb for large samples, or for a doubtful model of the classes.",
 )
 
-i, rate, limit = index("i", n), scalar("e", "probability"), scalar(r"\varepsilon", "probability")
+i, rate, limit = index("i", n), scalar("q", "probability"), scalar(r"\varepsilon", "probability")
 
 D015 = Claim(
     "D015",
@@ -358,7 +358,7 @@ D015 = Claim(
             log(Product(i, 1 - rate)),
             equals(n * log(1 - rate), "the chance of no mistake in $n$ independent trials"),
             at_most(-n * rate, r"$\log r \le r - 1$", by=lemmas.log_bound(1 - rate)),
-            at_most(-n * limit, r"if the error rate $e$ is $\varepsilon$ or more"),
+            at_most(-n * limit, r"if the error rate $q$ is $\varepsilon$ or more"),
             given=[rate >= limit],
             twin=-2 * n * limit,
         )

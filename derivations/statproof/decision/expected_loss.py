@@ -12,7 +12,6 @@ from statproof.kernel import (
     Proof,
     Sum,
     Term,
-    above,
     at_least,
     at_most,
     define,
@@ -21,6 +20,7 @@ from statproof.kernel import (
     equals,
     half,
     index,
+    indicator,
     matrix,
     maximum,
     point,
@@ -56,7 +56,7 @@ def risk_of(rule: Term) -> Term:
 
 # From regions to single inputs
 
-incurred = define(r"\ell_{#1}(#2)", L[k].T @ stack(j, rule(x, j)), k, x)
+incurred = define(r"\ell_{#1}(#2)", Sum(j, L[k, j] * rule(x, j)), k, x)
 
 D010 = Claim(
     "D010",
@@ -65,7 +65,7 @@ D010 = Claim(
     [
         Proof(
             Integral(x, Sum(k, incurred * joint(x, k))),
-            equals(region_by_region(rule), "the rule picks one entry out of the true class's row"),
+            equals(region_by_region(rule), "exchange the sums and the integral"),
             twin=Sum((k, j), Integral(x, rule(x, j) * L[k, j] * marginal)),
         )
     ],
@@ -236,32 +236,45 @@ D009 = Claim(
 
 # Declining to decide
 
-threshold, chosen = scalar(r"\theta", "probability"), element("j", k)
-wrong = define(r"\rho_{#1}", Sum(k, (1 - delta(k, chosen)) * p[k]), chosen)
-certain = Eq(Sum(k, p[k]), 1)
-unless_right = equals(1 - p[chosen], "a decision is wrong unless its class is the truth")
+threshold, top, other = scalar(r"\theta", "probability"), element("c", k), index("j", K)
+certain, most_probable = Eq(Sum(k, p[k]), 1), p[top] >= p[other]
+
+
+def risk_of_saying(j: Term) -> Term:
+    return define(r"\rho_{#1}", Sum(k, (1 - delta(k, j)) * p[k]), j)
+
+
+answers = indicator(p[top] - threshold)
+thresholded = define(r"\rho^*", answers * risk_of_saying(top) + (1 - answers) * (1 - threshold))
+
+no_worse_than_rejecting = Proof(
+    thresholded,
+    equals(1 - maximum(p[top], threshold), "an answer is wrong unless its class is the truth"),
+    at_most(1 - threshold, "which is the cost of rejecting"),
+    given=[certain],
+    twin=thresholded >= 1 - threshold,
+    title=r"The rule says class $c$ if $p_c \ge \theta$, and rejects otherwise. Its risk $\rho^*$ "
+    "is no more than that of rejecting",
+)
+
+no_worse_than_answering = Proof(
+    thresholded,
+    equals(1 - maximum(p[top], threshold), "as before"),
+    at_most(1 - p[top], "the larger of two numbers is at least the first"),
+    at_most(1 - p[other], "no class is more probable than $c$"),
+    equals(risk_of_saying(other), "the chances sum to one"),
+    given=[certain, most_probable],
+    twin=thresholded >= risk_of_saying(other),
+    title="If $c$ is the most probable class, it is no more than that of any answer either",
+)
 
 S035 = Claim(
     "S035",
     r"Rejecting below a threshold $\theta$ is optimal if a rejection costs $1 - \theta$",
     "holds",
     [
-        Proof(
-            wrong,
-            unless_right,
-            above(1 - threshold, "so every class is worse than rejecting"),
-            given=[certain, p[k] < threshold],
-            twin=threshold,
-            title="When no class reaches the threshold",
-        ),
-        Proof(
-            wrong,
-            unless_right,
-            at_most(1 - threshold, "so that class is no worse than rejecting"),
-            given=[certain, p[chosen] >= threshold],
-            twin=threshold,
-            title="When a class reaches it",
-        ),
+        no_worse_than_rejecting,
+        no_worse_than_answering,
         Proof(
             maximum(q, 1 - q),
             at_least(half, "whichever is the larger"),
@@ -269,8 +282,8 @@ S035 = Claim(
             title="With two classes, a threshold of one half or less rejects nothing",
         ),
     ],
-    note="A mistake costs 1. The first two cases cover every input, and in each the threshold "
-    "takes a decision of least risk, so the rule is optimal by D012.",
+    note="A mistake costs 1. So the rule has the least risk at every input, which is what D012 "
+    "asks of the best rule.",
 )
 
 if __name__ == "__main__":

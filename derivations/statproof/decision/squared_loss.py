@@ -133,8 +133,9 @@ D020 = Claim(
         )
     ],
     printed="The terms that are left are the variance, and we are minimising the variances.",
-    correct="The second is the variance of the target, which no prediction changes. The first is "
-    "a squared distance from the regression function, and is all that can be minimised.",
+    correct="The second is the average variance of the target given the input, which no "
+    "prediction changes. The first is a squared distance from the regression function, and is all "
+    "that can be minimised.",
     against=[
         Refutation(
             Eq(excess, Integral(x, (y(x) - mean - average_gap) ** 2 * marginal)),
