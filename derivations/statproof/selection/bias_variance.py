@@ -18,7 +18,6 @@ from statproof.kernel import (
     define,
     element,
     equals,
-    identity,
     index,
     inv,
     matrix,
@@ -31,7 +30,7 @@ from statproof.kernel import (
     tr,
     vector,
 )
-from statproof.script import Claim, Definition, Experiment, Refutation, Theorem, run_script
+from statproof.script import Claim, Definition, Experiment, Refutation, Theorem, Witness, run_script
 from statref.selection import exact_bias_variance, fit_polynomial
 
 n, b, a, m = sizes("n b a m")
@@ -105,12 +104,19 @@ def training(H: Term) -> Term:
 hat = define("H", projection(Phi))
 own, fitted = element("i", i), H @ y
 
+own_weight = Proof(
+    cov(y[i], fitted[i]),
+    equals(sigma**2 * H[i, i], "target $i$ enters its own fit with the weight $H_{ii}$"),
+    twin=sigma**2,
+    title="For a linear smoother, $f = Hy$",
+)
+
 optimism = Proof(
     in_sample(H) - training(H),
-    equals(2 / n * Sum(i, cov(y[i], fitted[i])), "average over the samples"),
-    equals(2 * sigma**2 * tr(H) / n, "target $i$ enters its own fit with the weight $H_{ii}$"),
+    equals(2 / n * Sum(i, cov(y[i], fitted[i])), "noise, bias and variance are common to both"),
+    equals(2 * sigma**2 * tr(H) / n, "add up the diagonal", by=own_weight),
     twin=sigma**2 * tr(H) / n,
-    title="For a linear smoother, $f = Hy$",
+    title="On average over the samples",
 )
 
 least_squares_optimism = Proof(
@@ -123,7 +129,7 @@ least_squares_optimism = Proof(
 
 S057 = Claim(
     "S057",
-    "On its own training targets, a fit looks better than it is",
+    "On its own training targets, a least-squares fit looks better than it is",
     "error",
     [
         Proof(
@@ -135,6 +141,7 @@ S057 = Claim(
             equals(three_terms - 2 * cov(y[i], f[i]), "the variance of a difference"),
             twin=three_terms,
         ),
+        own_weight,
         optimism,
         least_squares_optimism,
     ],
@@ -190,43 +197,41 @@ S078 = Claim(
 S, w = matrix("S", b, a), vector("w", b)
 small_hat = define("H_0", projection(Phi @ S))
 
-# The argument needs only these facts about the two hat matrices, so it is made for any pair of
-# symmetric matrices that has them. `nesting` shows that least squares does.
+# The hat matrices enter as letters, with their formulas as assumptions. That keeps the inverses
+# out of the expectations, where they are slow to expand.
 
-large, small = matrix("H", n, n, "symmetric"), matrix("H_0", n, n, "symmetric")
-nested = [Eq(large @ large, large), Eq(small @ small, small), Eq(large @ small, small)]
-projections = {large: hat, small: small_hat, n: 4, b: 3, a: 2}
-removed = norm2((large - small) @ g)
+H0 = matrix("H_0", n, n)
+nested = [Eq(H, projection(Phi)), Eq(H0, projection(Phi @ S))]
+projections = {H: hat, H0: small_hat, n: 4, b: 3, a: 2}
+removed = norm2((H - H0) @ g)
+NESTED = (
+    r"The larger model has the $b$ features $\Phi$, and the smaller the $a$ features $\Phi S$, "
+    "which are combinations of them."
+)
 
-nesting = [
-    Proof(
-        hat @ hat.T,
-        equals(hat, "the middle factors cancel"),
-        twin=identity(n),
-        title="A hat matrix is a projection",
-    ),
-    Proof(
-        hat @ small_hat,
-        equals(small_hat, r"$H\Phi = \Phi$"),
-        twin=hat,
-        title=r"If the smaller model has the features $\Phi S$, the two are nested",
-    ),
-]
+pythagoras = Proof(
+    bias(H0),
+    equals(bias(H) + removed, "Pythagoras, as one span lies inside the other", by=nested),
+    given=nested,
+    example=projections,
+    twin=bias(H) + 2 * removed,
+    title="The smaller model's squared bias has two parts",
+)
 
 S059 = Claim(
     "S059",
     "More features never add to the total bias, if they include the old ones",
     "condition",
     [
-        *nesting,
+        pythagoras,
         Proof(
-            bias(small),
-            equals(bias(large) + removed, "Pythagoras, as one span lies inside the other"),
-            at_least(bias(large), "a square is not negative"),
+            bias(H0) - bias(H),
+            equals(removed, "the second part", by=pythagoras),
+            at_least(0, "a square is not negative"),
             given=nested,
             example=projections,
-            twin=bias(large) + 2 * removed,
-            title="So the bias of the smaller is no less",
+            twin=bias(H0) <= bias(H),
+            title="So it is no less than the larger model's",
         ),
         Proof(
             bias(hat),
@@ -247,11 +252,10 @@ S059 = Claim(
             title="A parabola against a line, at the second of four inputs",
         )
     ],
-    note="The first two identities show that the hat matrices of nested models meet the "
-    "assumptions of the third.",
+    note=NESTED,
 )
 
-v = vector("v", n)
+v, other, GRID = vector("v", n), matrix(r"\Phi'", n, a), [-2, -1, 0, 1, 2]
 
 S060 = Claim(
     "S060",
@@ -265,39 +269,62 @@ S060 = Claim(
             twin=sigma**2 * (b - 1) / n,
         ),
         Proof(
-            cov(v.T @ large @ y) - cov(v.T @ small @ y),
-            equals(sigma**2 * (norm2(large @ v) - norm2(small @ v)), "the same, for any $v$"),
-            equals(sigma**2 * norm2((large - small) @ v), "Pythagoras"),
+            cov(v.T @ H @ y) - cov(v.T @ H0 @ y),
+            equals(sigma**2 * (norm2(H.T @ v) - norm2(H0.T @ v)), "the same, for any $v$"),
+            equals(sigma**2 * norm2((H - H0) @ v), "Pythagoras", by=nested),
             at_least(0, "a square is not negative"),
             given=nested,
             example=projections,
-            twin=cov(v.T @ large @ y) <= cov(v.T @ small @ y),
+            twin=cov(v.T @ H @ y) <= cov(v.T @ H0 @ y),
             title="In nested models, no fitted value and no combination of them gets steadier",
         ),
     ],
-    note="In the second, $H_0$ is the hat matrix of a smaller, nested model (S059).",
+    illustrations=[
+        Witness(
+            [hat[own, own] < define("H'", projection(other))[own, own]],
+            at={Phi: [[1, x**2, x**4] for x in GRID], other: [[1, x] for x in GRID], own: 0},
+            title=r"Without nesting, the variance $\sigma^2 H_{ii}$ at one input can fall: the "
+            "features $1, x^2, x^4$ against $1, x$",
+        )
+    ],
+    note=f"{NESTED} Only the second proof needs that.",
 )
 
+dimensions = [
+    Proof(
+        norm2(projection(features)),
+        equals(count, "the trace of a projection is its dimension"),
+        twin=n,
+        example={n: 4, b: 3, a: 2},
+        title=f"What sets the {which} model's variance",
+    )
+    for features, count, which in ((Phi, b, "larger"), (Phi @ S, a, "smaller"))
+]
+
 balance = Proof(
-    in_sample(large) - in_sample(small),
+    in_sample(H) - in_sample(H0),
     equals(
-        (bias(large) - bias(small) + sigma**2 * (norm2(large) - norm2(small))) / n,
+        (bias(H) - bias(H0) + sigma**2 * (norm2(H) - norm2(H0))) / n,
         "the noise is the same for both",
     ),
-    equals((sigma**2 * (tr(large) - tr(small)) - removed) / n, "Pythagoras, as in S059"),
-    equals((sigma**2 * (b - a) - removed) / n, "the variance added, less the bias removed"),
-    given=[*nested, Eq(tr(large), b), Eq(tr(small), a)],
+    equals((sigma**2 * (norm2(H) - norm2(H0)) - removed) / n, "Pythagoras", by=pythagoras),
+    equals(
+        (sigma**2 * (b - a) - removed) / n,
+        "the variance added, less the bias removed",
+        by=[*nested, *dimensions],
+    ),
+    given=nested,
     example=projections,
     twin=(2 * sigma**2 * (b - a) - removed) / n,
+    title="The larger model's in-sample error, less the smaller's",
 )
 
 S061 = Claim(
     "S061",
     "More features help just when they remove more bias than they add variance",
     "holds",
-    [balance],
-    note="$H$ and $H_0$ are the hat matrices of nested models (S059), whose traces are their "
-    "numbers of features, $b$ and $a$ (S057).",
+    [*dimensions, balance],
+    note=NESTED,
 )
 
 # New inputs, with the fitted function held fixed

@@ -1,18 +1,21 @@
 """Over-fitting: the training error can only fall, an exact fit is easy, and more data help."""
 
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import sympy
 
 from statproof.kernel import (
     E,
     Eq,
+    Ne,
     Proof,
+    Sum,
     Term,
     at_least,
     at_most,
     define,
     equals,
+    index,
     inv,
     matrix,
     noise,
@@ -21,15 +24,7 @@ from statproof.kernel import (
     sizes,
     vector,
 )
-from statproof.script import (
-    Claim,
-    Counterexample,
-    Definition,
-    Exhaustive,
-    Refutation,
-    Theorem,
-    run_script,
-)
+from statproof.script import Claim, Counterexample, Definition, Refutation, run_script
 from statproof.selection import bias_variance
 from statref.selection import fit_polynomial
 
@@ -49,7 +44,7 @@ def powers(x: list[int], degree: int) -> sympy.Matrix:
 # The two curves
 
 S, v, w_hat = matrix("S", b, a), vector("v", a), vector(r"\hat{w}", b)
-other, GRID = matrix(r"\Phi_0", n, a), [-2, -1, 0, 1, 2]
+other, GRID = bias_variance.other, bias_variance.GRID
 
 S014 = Claim(
     "S014",
@@ -111,6 +106,8 @@ S015 = Claim(
             falls_then_rises,
         )
     ],
+    note="The test error is taken as its expectation on fresh targets at the same inputs. "
+    f"{bias_variance.NESTED}",
 )
 
 # Exact fits
@@ -125,20 +122,22 @@ D023 = Claim(
 )
 
 
-def determinant_and_differences(count: int) -> tuple[sympy.Expr, sympy.Expr]:
-    """The determinant of the matrix of powers, and the product of the inputs' differences."""
-    x = list(sympy.symbols(f"x:{count}"))
-    differences = sympy.prod(later - earlier for earlier, later in combinations(x, 2))
-    return sympy.expand(powers(x, count - 1).det(method="laplace")), sympy.expand(differences)
+# Induction on the number of points: r fits n adjusted targets, and p fits n + 1 real ones.
+
+i, j = index("i", n), index("j", n)
+inputs, targets, coefficients = vector("x", n), vector("t", n), vector("w", n)
+new_input, new_target = scalar("x_*"), scalar("t_*")
 
 
-square = matrix(r"\Phi", n, n)
-interpolation = Proof(
-    norm2(y - square @ define(r"\hat{w}", inv(square) @ y)),
-    equals(0, "a square design of full rank spans every target"),
-    twin=Eq(residual(Phi), 0),
-    title="An invertible design fits exactly",
-)
+def shorter(x: Term) -> Term:
+    return define("r(#1)", Sum(j, coefficients[j] * x**j), x)
+
+
+def longer(x: Term) -> Term:
+    return define("p(#1)", new_target + (x - new_input) * shorter(x), x)
+
+
+fits_slopes = Eq(shorter(inputs[i]), (targets[i] - new_target) / (inputs[i] - new_input))
 
 
 def a_repeated_input() -> dict[str, sympy.Rational]:
@@ -152,19 +151,25 @@ D024 = Claim(
     "Degree $N - 1$ fits $N$ points exactly, if their inputs are distinct",
     "condition",
     [
-        Theorem(
-            "Polynomial interpolation",
-            [
-                Exhaustive(
-                    "For symbolic inputs and $N$ from 1 to 5, the design's determinant is the "
-                    "product of their differences",
-                    lambda: map(determinant_and_differences, range(1, 6)),
-                    holds=lambda sides: sides[0] == sides[1],
-                    twin=lambda sides: sides[0] == -sides[1],
-                ),
-                interpolation,
-            ],
-        )
+        Proof(
+            longer(inputs[i]),
+            equals(
+                new_target + (inputs[i] - new_input) * fits_slopes.right,
+                "$r$ fits the slopes from the new point to the others",
+                by=fits_slopes,
+            ),
+            equals(targets[i], "the inputs differ, so their difference cancels"),
+            given=[Ne(inputs[i], new_input), fits_slopes],
+            twin=targets[i] - new_target,
+            title="Suppose that some $r$ of degree $n - 1$ can meet any targets at $n$ inputs. "
+            r"Then $p(x) = t_* + (x - x_*)\,r(x)$, of degree $n$, fits those points too",
+        ),
+        Proof(
+            longer(new_input),
+            equals(new_target, "the second term vanishes"),
+            twin=new_target + shorter(new_input),
+            title="It also fits one more point, $(x_*, t_*)$",
+        ),
     ],
     printed="For polynomials of degree $N - 1$ we have a perfect match of $N$ points.",
     correct="The inputs must be distinct, though D earlier allows several targets at one input.",
@@ -173,6 +178,16 @@ D024 = Claim(
             "The targets 0 and 1 at the same input", a_repeated_input, lambda least: least == 0
         )
     ],
+    note="This is the step of an induction on the number of points, which starts with a constant "
+    "through one point. The degree is an upper bound: the leading weight may be zero.",
+)
+
+square = matrix(r"\Phi", n, n)
+interpolation = Proof(
+    norm2(y - square @ define(r"\hat{w}", inv(square) @ y)),
+    equals(0, "a square design of full rank spans every target"),
+    twin=Eq(norm2(y - square @ inv(square.T) @ y), 0),
+    title="An invertible design fits exactly",
 )
 
 g, noisy, fresh = bias_variance.g, bias_variance.y, bias_variance.fresh
