@@ -40,7 +40,7 @@ average = Sum(fold, fold_error) / (k + 1)
 
 S016 = Claim(
     "S016",
-    "S's $k$ means $k + 1$ folds, and their average is the mean held-out loss",
+    "S's $k$ means $k + 1$ folds; if they are equal, their average is the mean held-out loss",
     "holds",
     [
         Proof(
@@ -177,15 +177,14 @@ D026 = Claim(
 )
 
 z, sigma, truth = noise("z", n), scalar(r"\sigma", "positive"), scalar("g")
-own = noise("z'")
 shared, weights = vector("c", n), vector("a", n)
 prediction = define("f", scalar(r"\mu") + weights.T @ z + scalar("s") * noise("u"))
-held_out = define("t", truth + shared.T @ z + sigma * own)
-future = define("t'", truth + shared.T @ noise("z''", n) + sigma * own)
+held_out = define("t", truth + shared.T @ z + sigma * noise("e"))
+future = define("t'", truth + shared.T @ noise("z'", n) + sigma * noise("e'"))
 
 S018 = Claim(
     "S018",
-    "It takes one fit a fold, and it flatters if the folds share their noise",
+    "It takes one fit a fold, and shared noise shifts the estimate by twice a covariance",
     "holds",
     [
         Exhaustive(
@@ -200,13 +199,17 @@ S018 = Claim(
                 E((future - prediction) ** 2) - 2 * cov(held_out, prediction),
                 "the two targets have the same mean and variance",
             ),
+            equals(
+                E((future - prediction) ** 2) - 2 * (shared.T @ weights),
+                "$t$ and $f$ have only $z$ in common",
+            ),
             twin=E((future - prediction) ** 2),
             title="A held-out target $t$ that shares the training noise $z$, against one that "
             "does not",
         ),
     ],
-    note="For independent samples the covariance is zero. For neighbours in a time series it is "
-    "usually positive.",
+    note="For independent samples $c = 0$, and the two errors agree. For neighbours in a time "
+    "series the covariance is usually positive, and the held-out error too low.",
 )
 
 if __name__ == "__main__":

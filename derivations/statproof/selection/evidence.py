@@ -101,7 +101,7 @@ S077 = Claim(
 
 support = scalar(r"p(D \mid #1)", "positive", over=(m,))
 chance = scalar("p(#1)", "positive", over=(m,))
-winner, rival = element("m", m), element("m'", m)
+winner, rival = element(r"\hat{m}", m), element("m'", m)
 
 
 def model_posterior(model: Term) -> Term:
@@ -210,7 +210,8 @@ S081 = Claim(
             twin=peak * wide / narrow,
         )
     ],
-    note="It is exact under S's two assumptions, and an approximation otherwise.",
+    note="It is exact if the likelihood is zero off the plateau $P$, and the prior is flat over "
+    "all of $P$. Otherwise it is an approximation.",
 )
 
 volume = Eq(Integral(w, plateau(w)), Product(j, widths[j]))
@@ -225,6 +226,8 @@ S082 = Claim(
             equals(occam, "the volume of a box is the product of its widths", by=volume),
             given=[volume, volume.left > 0],
             twin=log(peak) + log(Sum(j, widths[j] / prior_widths[j])),
+            title=r"The plateau is a box with the sides $\Delta_j$, inside a flat prior with the "
+            r"sides $\Delta'_j$",
         ),
         Proof(
             occam,
@@ -316,6 +319,7 @@ density = scalar(r"p(#1 \mid D)", "nonnegative", over=(alpha,))
 predicted = scalar(r"p(\hat{y} \mid D, #1)", over=(alpha,))
 exact = define(r"p(\hat{y} \mid D)", Integral(alpha, predicted(alpha) * density(alpha)))
 change = (predicted(alpha) - predicted(mode)) ** 2
+distance = scalar(r"\lVert #1 - \hat{\alpha}\rVert", "nonnegative", over=(alpha,))
 
 S086 = Claim(
     "S086",
@@ -330,17 +334,24 @@ S086 = Claim(
                 gap=Integral(alpha, (predicted(alpha) - exact) ** 2 * density(alpha)),
             ),
             at_most(
-                Integral(alpha, steepness**2 * (alpha - mode) ** 2 * density(alpha)),
+                Integral(alpha, steepness**2 * distance(alpha) ** 2 * density(alpha)),
                 r"if the prediction changes with $\alpha$ at a rate of $c$ at most",
             ),
             given=[
                 Eq(Integral(alpha, density(alpha)), 1),
-                change <= steepness**2 * (alpha - mode) ** 2,
+                change <= steepness**2 * distance(alpha) ** 2,
             ],
             example={steepness: 14},
             twin=0,
-        )
+        ),
+        Proof(
+            at_alpha,
+            equals(Integral(w, at_both * weights_given), "the product rule"),
+            twin=Integral(w, at_both * pair),
+            title=r"What is plugged in is this integral, at $\alpha = \hat{\alpha}$",
+        ),
     ],
+    note=r"There may be any number of hyperparameters in $\alpha$, and any norm will do.",
 )
 
 full = scalar("p(#1, #2, #3)", "positive", over=(D, w, alpha))
