@@ -49,7 +49,9 @@ def derivation(claim: Claim) -> Iterator[Block]:
     """The claim's checks and illustrations, each with how it ended, and then the twins."""
     narrator = _Narrator(claim)
     evidence = list(zip(claim.evidence, claim.result.findings, strict=True))[len(claim.against) :]
-    for check, finding in evidence:
+    for k, (check, finding) in enumerate(evidence):
+        if k == len(claim.checks):
+            yield "What follows is checked too, but as an illustration: it earns no label."
         yield from narrator.check(check, finding)
     if twins := [f"${tex(twin)}$" for twin in narrator.twins]:
         yield f"The same check refutes the false twin{'s' * (len(twins) > 1)} {_listed(twins)}."

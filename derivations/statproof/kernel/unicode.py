@@ -82,7 +82,7 @@ def _item(tokens: list[str]) -> str:
     if name == "binom":
         return f"C({_argument(tokens)}, {_argument(tokens)})"
     if name == "sqrt":
-        return "√" + _wrapped(_argument(tokens))
+        return "√" + _wrapped(_argument(tokens), r"\D.|.\D")
     if name in _ACCENTS or name in _FONTS:
         return _argument(tokens) + _ACCENTS.get(name, "")
     if name in ("lvert", "lVert") and tokens[-1:] == [" "]:

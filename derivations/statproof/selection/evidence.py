@@ -140,6 +140,7 @@ S080 = Claim(
 within = scalar(r"p(#1, #2 \mid m)", "positive", over=(D, w))
 weight_prior = define(r"p(#1 \mid m)", Integral(D, within(D, w)), w)
 likelihood = conditional("#1|#2, m", within(D, w), weight_prior, D, w)
+own_evidence = define(r"p(#1 \mid m)", Integral(w, within(D, w)), D)
 
 Phi, y, weights = matrix(r"\Phi", n, d), vector("y", n), vector("w", d)
 precision, beta = scalar(r"\alpha", "positive"), scalar(r"\beta", "positive")
@@ -174,13 +175,26 @@ S079 = Claim(
     "holds",
     [
         Proof(
-            define(r"p(#1 \mid m)", Integral(w, within(D, w)), D),
+            own_evidence,
             equals(Integral(w, likelihood * weight_prior), "the product rule"),
             twin=Integral(w, likelihood),
         )
     ],
     illustrations=[linear_model],
     note="The label is that of the first proof. The closed form is our addition, and cites lemmas.",
+)
+
+S235 = Claim(
+    "S235",
+    "Within a model, the posterior is the likelihood times the prior, over the evidence",
+    "holds",
+    [
+        Proof(
+            conditional("#1|#2, m", within(D, w), own_evidence, w, D),
+            equals(likelihood * weight_prior / own_evidence, "the product rule"),
+            twin=likelihood / own_evidence,
+        )
+    ],
 )
 
 # Occam's factor: the likelihood is a plateau P, inside a flat prior
