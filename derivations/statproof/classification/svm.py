@@ -17,6 +17,7 @@ from statproof.kernel import (
     at_most,
     below,
     define,
+    delta,
     element,
     equals,
     grad,
@@ -36,7 +37,7 @@ from statref.classification import fit_svm
 n, d = sizes("n d")
 i, j = index("i", n), index("j", n)
 X, y, C = matrix("X", n, d), vector("y", n, "label"), scalar("C", "positive")
-w, w0, slack = vector("w", d), scalar("w_0"), vector(r"\epsilon", n, "nonnegative")
+w, w0, slack = vector("w", d), scalar("w_0"), vector(r"\epsilon", n)
 lam, lam2 = vector(r"\lambda", n, "nonnegative"), vector(r"\lambda'", n, "nonnegative")
 quarter = Fraction(1, 4)
 
@@ -73,7 +74,14 @@ def distance_to_level(rise: Term | int, given: list[Relation]) -> list[Proof]:
     ]
 
 
-S119 = Claim("S119", "Separate the classes, with the widest margin", "holds", [Definition(fit_svm)])
+S119 = Claim(
+    "S119",
+    "Separate the classes, with the widest margin",
+    "holds",
+    [Definition(fit_svm)],
+    note="The reference fits the soft margin. On separable data, with a large enough $C$, it uses "
+    "no slack and is this classifier.",
+)
 
 S120 = Claim(
     "S120",
@@ -97,6 +105,8 @@ S121 = Claim(
             norm2(z - x) >= shortfall**2,
             at={w: [2, 0], w0: 0, x: [quarter, 0], z: [half, 0], shortfall: half},
             given=[Eq(f(x) + shortfall, 1), Eq(f(z), 1)],
+            title="With $w = (2, 0)$ and $w_0 = 0$, a point $z$ of the margin is nearer to $x$ "
+            "than its slack",
         )
     ],
 )
@@ -121,7 +131,7 @@ quadratic = signed.T @ X @ X.T @ signed / 4
 dual = define(r"l(\lambda)", -quadratic + Sum(i, lam[i]))
 printed_dual = quadratic + Sum(i, lam[i])
 balanced, shared = Eq(Sum(i, lam[i] * y[i]), 0), Eq(lam2[i], C - lam[i])
-feasible = surplus(i) >= 0
+feasible = [surplus(i) >= 0, slack[i] >= 0]
 steered = {
     y: [1, -1, 1],
     lam: [1, 3, 2],
@@ -231,7 +241,7 @@ S122 = Claim(
         Refutation(
             norm2(w) >= dual,
             at={**wide_apart, w: [0], w0: 0, slack: [1, 1], lam: [quarter, quarter]},
-            given=[feasible, balanced, in_the_box],
+            given=[*feasible, balanced, in_the_box],
             title="The printed objective falls to zero, below the bound that S's own dual gives",
         )
     ],
@@ -239,21 +249,31 @@ S122 = Claim(
     "data, and nothing is learnt.",
 )
 
+both_feasible = [spared, slack[i] >= 0, balanced, shared]
+three_parts = Proof(
+    primal,
+    equals(L + Sum(i, lam[i] * surplus(i)) + Sum(i, lam2[i] * slack[i]), "S122"),
+    equals(dual + gap(surplus(i)), "complete the square", by=square_completed),
+    equals(dual + gap(spare[i]), "name what each constraint has to spare", by=spared),
+    given=both_feasible,
+    example=steered | generous,
+    twin=printed_dual + gap(spare[i]),
+)
+
 S134 = Claim(
     "S134",
     "The dual objective, whose quadratic term is negative, bounds the primal",
     "error",
     [
+        three_parts,
         Proof(
             primal,
-            equals(L + Sum(i, lam[i] * surplus(i)) + Sum(i, lam2[i] * slack[i]), "S122"),
-            equals(dual + gap(surplus(i)), "S133", by=square_completed),
-            equals(dual + gap(spare[i]), "the point is feasible", by=spared),
-            at_least(dual, "all three parts of the gap are non-negative"),
-            given=[spared, balanced, shared],
+            equals(three_parts.result, "as above", by=three_parts),
+            at_least(dual, "all three parts of the gap are non-negative", gap=gap(spare[i])),
+            given=both_feasible,
             example=steered | generous,
             twin=primal <= dual,
-        )
+        ),
     ],
     printed=r"maximize $\tilde{\lambda}^\top X^\top X\tilde{\lambda}/4 + \langle\lambda, 1\rangle$",
     correct=r"Maximise $-\tilde{\lambda}^\top X^\top X\tilde{\lambda}/4 + \langle\lambda, 1\rangle$"
@@ -262,7 +282,7 @@ S134 = Claim(
         Refutation(
             printed_dual <= primal,
             at={**widest, lam: [half, half]},
-            given=[feasible, balanced, in_the_box],
+            given=[*feasible, balanced, in_the_box],
             title="The printed dual exceeds the primal, which no dual can",
         )
     ],
@@ -272,13 +292,42 @@ S134 = Claim(
     r"Our samples are rows, so our $XX^\top$ is S's $X^\top X$.",
 )
 
-# Complementary slackness: at the optimum, each term of the gap is zero
+# Complementary slackness: if the gap is zero, so is each of its terms
 
-e = element("i", i)
+e = element("k", i)
 on_margin, no_waste = Eq(lam[e] * spare[e], 0), Eq((C - lam[e]) * slack[e], 0)
-certified = [feasible, balanced, in_the_box, Eq(primal, dual)]
+no_gap = Eq(primal, dual)
+certified = [*feasible, balanced, in_the_box, no_gap]
 close = {X: [[-half, 0, 0], [half, 0, 0]], y: [-1, 1], C: 1, w: [half, 0, 0], lam: [1, 1]}
 three_points = {X: [[-2, 0], [2, 0], [3, 0]], y: [-1, 1, 1], C: 1, w: [half, 0], w0: 0}
+two_within = {
+    **three_points,
+    X: [[-half, 0], [half, 0], [4, 0]],
+    lam: [1, 1, 0],
+    lam2: [0, 0, 1],
+    slack: [3 * quarter, 3 * quarter, 0],
+    spare: [0, 0, 1],
+}
+
+
+def paid(at: Term) -> Term:
+    """One sample's part of the gap."""
+    return lam[at] * spare[at] + lam2[at] * slack[at]
+
+
+slackness = Proof(
+    norm2(w - w_hat) + lam[e] * spare[e] + (C - lam[e]) * slack[e],
+    equals(norm2(w - w_hat) + paid(e), "S132", by=shared),
+    at_most(
+        gap(spare[i]), "add the other samples' terms", gap=Sum(i, (1 - delta(i, e)) ** 2 * paid(i))
+    ),
+    equals(primal - dual, "this is the gap", by=three_parts),
+    equals(0, "the gap is zero", by=no_gap),
+    given=[*both_feasible, no_gap],
+    example=two_within,
+    twin=norm2(w - w_hat) + lam[e] * spare[e] + C * slack[e] <= 0,
+    title="Complementary slackness: with no gap these three terms, none negative, are all zero",
+)
 
 S135 = Claim(
     "S135",
@@ -293,6 +342,7 @@ S135 = Claim(
             example=steered,
             twin=C / 2,
         ),
+        slackness,
         Proof(
             lam[e],
             equals(lam[e] * spare[e] / spare[e], "the constraint has room to spare"),
@@ -320,18 +370,19 @@ S135 = Claim(
             lam[i] < 1,
             at={**close, w0: 0, slack: [3 * quarter] * 2},
             given=certified,
-            title="These multipliers are optimal, since the gap is zero",
+            title=r"For the points $x = \pm\frac12$, labelled by sign, these multipliers leave no "
+            "gap, and so are optimal",
         ),
         Refutation(
             lam[i] > 0,
             at={**three_points, slack: [0, 0, 0], lam: [quarter, quarter, 0]},
             given=certified,
-            title="And so are these",
+            title="So are these, for the points $x = -2$, $2$ and $3$",
         ),
     ],
     consequence="Unless every sample lies exactly on the margin, the open box holds no maximiser.",
-    note=r"At the optimum the gap of S134 is zero, so $\lambda_i s_i = 0$ and "
-    r"$(C - \lambda_i)\,\epsilon_i = 0$.",
+    note="Like S's KKT conditions, this assumes a gap of zero. That the optimum of a convex "
+    "quadratic programme has no gap is standard, and is not proved here.",
 )
 
 inside = [lam[e] > 0, lam[e] < C]
@@ -370,7 +421,7 @@ S136 = Claim(
             w0,
             equals(
                 y[e] * (1 + surplus(e) - slack[e]) - w.T @ X[e],
-                "solve for $w_0$, using $y_i^2 = 1$",
+                "solve for $w_0$, using $y_k^2 = 1$",
             ),
             equals(y[e] - w.T @ X[e], "complementary slackness, twice", by=[tight, no_slack]),
             given=[*inside, spared, on_margin, no_waste],
@@ -390,6 +441,7 @@ S136 = Claim(
         )
         for end, sign, slacks in (("lower", -1, [0, 3 * half]), ("upper", 1, [3 * half, 0]))
     ],
+    note="The two products that are assumed to be zero are so whenever the gap is (S135).",
 )
 
 products = Sum((i, j), lam[i] * lam[j] * y[i] * y[j] * (X[i].T @ X[j]))
@@ -445,7 +497,15 @@ S123 = Claim(
                 spare2: stack(i, surplus(i, v, v0, other)),
             },
             twin=surplus(i),
-            title="The segment between two feasible points is feasible",
+            title="The segment between two feasible points meets the margin constraints",
+        ),
+        Proof(
+            mix(slack, other)[i],
+            equals(mix(slack[i], other[i]), "take the entry"),
+            at_least(0, "both terms are non-negative"),
+            given=[slack[i] >= 0],
+            twin=slack[i],
+            title="And its slacks are non-negative",
         ),
         Proof(
             between,
