@@ -99,7 +99,8 @@ S125 = Claim(
 )
 
 signs, feasible = lam[i] >= 0, [f[i] <= 0, Eq(h, 0)]
-price = scalar(r"\lambda")
+price, t = scalar(r"\lambda"), scalar("x")
+parabola_dual = -(price**2) / 4 - price
 
 S126 = Claim(
     "S126",
@@ -126,10 +127,18 @@ S126 = Claim(
     "the bound needs it.",
     against=[
         Refutation(
-            -(price**2) / 4 - price <= 0,
+            parabola_dual <= 0,
             at={price: -2},
             title=r"Minimise $x^2$ subject to $x \le 1$. The optimum is $0$, and the dual function "
             r"is $-\lambda^2/4 - \lambda$",
+        )
+    ],
+    illustrations=[
+        Proof(
+            t**2 + price * (t - 1),
+            equals(parabola_dual + (t + price / 2) ** 2, "complete the square"),
+            twin=parabola_dual + (t + price) ** 2,
+            title="The dual function of the counterexample is what the square leaves",
         )
     ],
 )
@@ -219,8 +228,10 @@ S129 = Claim(
     [slackness, minimises, stationary],
     note="The first proof is complementary slackness, the next two together are stationarity, and "
     "the other three conditions only say that the points are feasible. Differentiable means that "
-    r"the remainders $r$ vanish with $s$, so they fall below any positive "
-    r"$\lVert\nabla L\rVert^2$. S prints the first condition twice.",
+    r"a step of size $s$ moves $f_0$, $f$ and $h$ along their tangents, up to $s r_0$, $s r_f$ and "
+    r"$s r_h$, where each $r$ vanishes with $s$, and so falls below any positive "
+    r"$\lVert\nabla L\rVert^2$. The terms in $h(x^*) = 0$ are left out. S prints the first "
+    "condition twice.",
 )
 
 step = vector("(x - x^*)", d)
@@ -229,6 +240,7 @@ f0_convex = define("f_0(x)", f0_star + g0.T @ step + bend0)
 f_convex = define("f(x)", f_star + J @ step + bend)
 
 kkt = [Eq(H @ step, 0), Eq(gradient, 0), Eq(lam.T @ f_star, 0)]
+L_convex = define(r"L(x, \lambda, \nu)", f0_convex + lam.T @ f_convex + nu.T @ (H @ step))
 
 S130 = Claim(
     "S130",
@@ -260,10 +272,26 @@ S130 = Claim(
             given=[signs, *kkt, f_convex[i] <= 0],
             example=one_active,
             twin=f0_convex <= f0_star + bend0,
-        )
+            title="No feasible $x$ is better than $x^*$",
+        ),
+        Proof(
+            L_convex,
+            equals(f0_star + bend0 + lam.T @ bend + gradient.T @ step + lam.T @ f_star, "regroup"),
+            equals(
+                f0_star + bend0 + lam.T @ bend,
+                "stationarity and complementary slackness",
+                by=kkt[1:],
+            ),
+            at_least(f0_star, "convexity", gap=bend0 + Sum(i, lam[i] * bend[i])),
+            given=[signs, *kkt[1:]],
+            example=one_active,
+            twin=L_convex <= f0_star + bend0,
+            title="The multipliers are optimal too, and leave no gap: this holds at every $x$, "
+            "and so for $l$",
+        ),
     ],
     note=r"A convex function lies above its tangent at $x^*$, here by $B \ge 0$. The equality "
-    "constraints of a convex problem are affine.",
+    r"constraints of a convex problem are affine, so $h(x) = \mathrm{D}h\,(x - x^*)$.",
 )
 
 if __name__ == "__main__":
