@@ -172,8 +172,8 @@ S113 = Claim(
 Phi, y, v = matrix(r"\Phi", n, d), vector("y", n, "label"), vector("v", d)
 
 
-def margin(w: Term) -> Term:
-    return y[i] * (Phi[i].T @ w)
+def margin(w: Term, at: Term = i) -> Term:
+    return y[at] * (Phi[at].T @ w)
 
 
 def log_likelihood(w: Term) -> Term:
@@ -269,6 +269,28 @@ a_level_point_is_the_maximum = Proof(
 )
 
 
+def cost(at: Term) -> Term:
+    return log(1 + u[at])
+
+
+one_sample_caps_the_likelihood = Proof(
+    log_likelihood(w),
+    equals(-Sum(i, cost(i)), "name the odds against each label", by=at_w),
+    at_most(
+        -cost(clear),
+        "drop every sample but $c$",
+        gap=Sum(i, (1 - delta(i, clear)) ** 2 * cost(i)),
+    ),
+    below(-log(u[clear]), "drop the one", by=lemmas.log_increasing(u[clear], 1 + u[clear])),
+    equals(-log(exp(-margin(w, clear))), "write the odds out", by=at_w),
+    equals(margin(w, clear), "the logarithm undoes the exponential"),
+    given=[at_w],
+    example={u: stack(i, at_w.left)},
+    twin=2 * margin(w, clear),
+    title=r"Along a ray that gets any sample $c$ wrong, the log likelihood falls without bound",
+)
+
+
 def level_points() -> dict[str, sympy.Set]:
     slope = sympy.Symbol("w", real=True)
     likelihood = -sum(sympy.log(1 + sympy.exp(-y * slope * x)) for x, y in ((-1, -1), (1, 1)))
@@ -281,11 +303,11 @@ S115 = Claim(
     "S115",
     "A maximum of the likelihood needs classes that overlap",
     "condition",
-    [separable_data_have_no_maximum, a_level_point_is_the_maximum],
+    [separable_data_have_no_maximum, one_sample_caps_the_likelihood, a_level_point_is_the_maximum],
     printed=r"We can compute the maximum likelihood estimate! $w_\mathrm{MLE} = "
     r"\operatorname{argmax}_w \sum_{i \in D} \log\sigma(f(x; w)\,y)$",
-    correct="There is none if a hyperplane separates the classes, even with some points on it. "
-    "Such data need a penalty.",
+    correct="There is none if a hyperplane separates the classes, even with some points, though "
+    "not all, on it. Such data need a penalty.",
     against=[
         Counterexample(
             r"the points $x = \pm 1$ with the labels $y = x$",
@@ -295,8 +317,9 @@ S115 = Claim(
     ],
     consequence="On separable data an optimiser stops wherever its tolerance runs out, and "
     "reports arbitrarily large weights as an estimate.",
-    note="The proofs show that overlap is necessary. That it is also sufficient is standard, "
-    "and is not proved here.",
+    note="The first result shows that overlap is necessary. By the second, with overlap the "
+    "likelihood falls away along every ray that changes a margin. That a concave function which "
+    "does so has a maximum is a standard fact of analysis, and is not proved here.",
 )
 
 m, inputs, odds = scalar("m"), vector("x", n), scalar("r", "positive")
@@ -342,6 +365,8 @@ objective = define("J(w)", Sum(i, log(1 + exp(-margin(w)))) + lam * norm2(w))
 log_prior = log_normal(w, 0, 1 / (2 * lam))
 curvature = Sum(i, sigmoid(margin(w)) * sigmoid(-margin(w)) * (Phi[i].T @ v) ** 2)
 second_derivative = differential(differential(objective, w, v), w, v)
+any_prior, evidence = scalar("p(w)", "positive"), scalar("p(D)", "positive")
+posterior = define(r"p(w \mid D)", Product(i, sigmoid(margin(w))) * any_prior / evidence)
 
 S117 = Claim(
     "S117",
@@ -349,10 +374,19 @@ S117 = Claim(
     "holds",
     [
         Proof(
-            log(Product(i, sigmoid(margin(w))) * exp(log_prior)),
-            equals(log_likelihood(w) + log_prior, "the logarithm of a product is a sum"),
+            log(posterior),
+            equals(
+                log_likelihood(w) + log(any_prior) - log(evidence),
+                "the logarithm of a product is a sum",
+            ),
+            twin=log_likelihood(w) + n * log(any_prior) - log(evidence),
+            title="For any prior",
+        ),
+        Proof(
+            log_likelihood(w) + log_prior,
             equals(-objective + d / 2 * log(lam / pi), "write out the Gaussian"),
             twin=-objective - lam * norm2(w) + d / 2 * log(lam / pi),
+            title="For a Gaussian prior",
         ),
         Proof(
             second_derivative,
