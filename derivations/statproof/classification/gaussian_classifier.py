@@ -10,12 +10,14 @@ from statproof.kernel import (
     Ne,
     Product,
     Proof,
+    Relation,
     Sum,
     Term,
     above,
     at_least,
     at_most,
     define,
+    differential,
     element,
     equals,
     exp,
@@ -44,11 +46,11 @@ i, k, other = index("i", n), index("k", K), index("l", K)
 # Two routes to one decision
 
 u, a = point("x"), index("a", A)
-joint, loss = scalar("p(#1, #2)", "positive", over=(u, k)), matrix("L", K, A)
+joint, loss = scalar("p(#1, #2)", "nonnegative", over=(u, k)), matrix("L", K, A)
 evidence = define("p(#1)", Sum(k, joint(u, k)), u)
-share = define("p(#1)", Integral(u, joint(u, k)), k)
-direct = define(r"p(#1 \mid #2)", joint(u, k) / evidence, k, u)
-density = define(r"p(#1 \mid #2)", joint(u, k) / share, u, k)
+share = define("p(y = #1)", Integral(u, joint(u, k)), k)
+direct = define(r"p(y = #1 \mid #2)", joint(u, k) / evidence, k, u)
+density = define(r"p(#1 \mid y = #2)", joint(u, k) / share, u, k)
 
 S098 = Claim(
     "S098",
@@ -58,6 +60,7 @@ S098 = Claim(
         Proof(
             Sum(k, loss[k, a] * direct),
             equals(Sum(k, loss[k, a] * density * share) / evidence, "Bayes' rule"),
+            given=[evidence > 0, share > 0],
             twin=Sum(k, loss[k, a] * density) / evidence,
         )
     ],
@@ -101,7 +104,7 @@ best_prior = Proof(
     labels_part(prior(k)),
     at_most(
         labels_part(prior_hat),
-        r"$\log r \le r - 1$, and the priors and the shares each sum to one",
+        r"$\log r \le r - 1$ at $r_k = n\pi_k/n_k$, and the priors and the shares each sum to one",
         by=lemmas.log_bound(r),
         gap=Sum(k, count(k) * (r - 1 - log(r))),
     ),
@@ -139,18 +142,18 @@ S101 = Claim(
 )
 
 
-def by_trace(covariance: Term) -> Term:
-    return -n / 2 * (d * log(2 * pi) + logdet(covariance) + tr(inv(covariance) @ Sigma_hat))
+def by_trace(covariance: Term, pooled: Term = Sigma_hat) -> Term:
+    return -n / 2 * (d * log(2 * pi) + logdet(covariance) + tr(inv(covariance) @ pooled))
 
 
-def as_trace(covariance: Term) -> Proof:
+def as_trace(covariance: Term, *given: Relation) -> Proof:
     volume = d * log(2 * pi) + logdet(covariance)
     spread = n / 2 * tr(inv(covariance) @ Sigma_hat)
     return Proof(
         inputs_part(mu_hat, covariance),
         equals(-volume / 2 * Sum(k, Sum(i, t[i, k])) - spread, "gather the squares into a trace"),
         equals(by_trace(covariance), "the classes hold $n$ samples", by=[counted, all_counted]),
-        given=[counted, all_counted, Definite(Sigma_hat)],
+        given=[counted, all_counted, *given],
         example=two_classes,
     )
 
@@ -164,18 +167,34 @@ best_covariance = Proof(
         by=lemmas.logdet_bound(Sigma_hat, Sigma),
     ),
     equals(by_trace(Sigma_hat), r"$\operatorname{tr} I = d$"),
-    equals(inputs_part(mu_hat, Sigma_hat), "spread the trace out again", by=as_trace(Sigma_hat)),
+    equals(
+        inputs_part(mu_hat, Sigma_hat),
+        "spread the trace out again",
+        by=as_trace(Sigma_hat, Definite(Sigma_hat)),
+    ),
     given=[counted, all_counted, Definite(Sigma_hat)],
     example=two_classes,
     twin=inputs_part(mu_hat, Sigma_hat) <= inputs_part(mu_hat, Sum(k, Sigma_class) / K),
+)
+
+flat, singular = vector("v", d), matrix(r"\hat{\Sigma}", d, d, "symmetric")
+narrowing = differential(by_trace(Sigma, singular), Sigma, -(Sigma @ flat @ flat.T @ Sigma))
+singular_scatter_has_no_maximum = Proof(
+    narrowing,
+    equals(n / 2 * (flat.T @ Sigma @ flat - flat.T @ singular @ flat), "differentiate"),
+    equals(n / 2 * (flat.T @ Sigma @ flat), "no class varies along $v$"),
+    above(0, r"$\Sigma$ is positive definite"),
+    given=[Ne(flat, 0), Eq(singular @ flat, 0)],
+    twin=narrowing < 0,
+    title=r"If $\hat{\Sigma}$ is singular there is no maximum: from any $\Sigma$, narrowing the "
+    "Gaussian leads uphill",
 )
 
 S102 = Claim(
     "S102",
     "The most likely shared covariance is the weighted mean of the classes' own",
     "holds",
-    [best_covariance],
-    note=r"If $\hat{\Sigma}$ is singular, the likelihood has no maximum.",
+    [best_covariance, singular_scatter_has_no_maximum],
 )
 
 normal = define(
@@ -304,13 +323,13 @@ S104 = Claim(
             above(0, "the two classes have different means"),
             given=[Ne(v, 0)],
             twin=lead(x - radius * v) > lead(x),
-            title="A tie does not: the shortest step towards either class breaks it",
+            title="A tie does not: a step towards either class, however short, breaks it",
         ),
     ],
     printed=r"The decision boundary is $\{x \mid p(y = k \mid x) = p(y = k' \mid x),\ "
     r"\forall k \ne k'\}$.",
-    correct="It is the set where at least two classes tie for the largest posterior. The printed "
-    "set, where all the classes tie, is that only for $K = 2$.",
+    correct="For classes with distinct means, it is the set where at least two tie for the largest "
+    "posterior. The printed set, where all the classes tie, is that only for $K = 2$.",
     against=[
         Refutation(
             Eq(distance(left), distance(middle)),
@@ -328,7 +347,7 @@ S104 = Claim(
 curvature = inv(own(k)) - inv(own(other))
 linear = inv(own(k)) @ mu(k) - inv(own(other)) @ mu(other)
 at_origin = log_joint(k, own(k), zeros(d)) - log_joint(other, own(other), zeros(d))
-constant = define("c", at_origin)
+constant = define("g_0", at_origin)
 
 
 def odds(at: Term) -> Term:
@@ -347,7 +366,13 @@ S105 = Claim(
                 "multiply out; the squares no longer cancel",
             ),
             twin=linear.T @ x + constant,
-        )
+        ),
+        Proof(
+            own(k) @ curvature @ own(other),
+            equals(own(other) - own(k), "multiply out"),
+            twin=own(k) - own(other),
+            title="The quadratic term vanishes only if the two covariances are equal",
+        ),
     ],
     illustrations=[
         Witness(
@@ -363,7 +388,8 @@ S105 = Claim(
             title="A wide class wins on both sides of a narrow one, which no hyperplane allows",
         )
     ],
-    note=r"The quadratic term vanishes only if $\Sigma_k = \Sigma_l$.",
+    note="So each boundary lies on a quadric. It is usually curved, though a quadric can also be a "
+    "pair of hyperplanes.",
 )
 
 if __name__ == "__main__":

@@ -36,13 +36,14 @@ counting_is_most_likely = Proof(
     Sum(c, count(c) * log(theta(c))),
     at_most(
         Sum(c, count(c) * log(frequency)),
-        r"$\log r \le r - 1$, and both tables sum to one",
+        r"$\log r \le r - 1$ at $r_c = \theta_c/\hat{\theta}_c$, and both tables sum to one",
         by=lemmas.log_bound(r),
         gap=Sum(c, count(c) * (r - 1 - log(r))),
     ),
     given=[Eq(Sum(c, theta(c)), 1)],
     twin=Sum(c, count(c) * log(frequency)) <= Sum(c, count(c) * log(1 / C)),
-    title="For one feature in one class, the frequencies are the most likely table",
+    title="For one feature in one class, over the categories that occur, the frequencies are the "
+    "most likely table",
 )
 
 S106 = Claim(
