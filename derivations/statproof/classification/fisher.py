@@ -31,16 +31,17 @@ count = define("n_{#1}", Sum(i, t[i, k]), k)
 occupied = count > 0
 
 
-def within(embedded: Term) -> Term:
-    return Sum(i, t[i, k] * (embedded - Sum(i, t[i, k] * embedded) / count) ** 2)
+def scatters(embedded: Term, mark: str = "") -> tuple[Term, Term]:
+    """The scatter within class k and between the classes, with `mark` on every name."""
+    of_class = define(rf"\hat{{\mu}}{mark}_{{#1}}", Sum(i, t[i, k] * embedded) / count, k)
+    of_all = define(rf"\hat{{\mu}}{mark}", Sum(i, embedded) / n)
+    return (
+        define(f"s{mark}_{{w,#1}}", Sum(i, t[i, k] * (embedded - of_class) ** 2), k),
+        define(f"s{mark}_{{b,#1}}", count * (of_class - of_all) ** 2, k),
+    )
 
 
-def between(embedded: Term) -> Term:
-    return count * (Sum(i, t[i, k] * embedded) / count - Sum(i, embedded) / n) ** 2
-
-
-s_within = define("s_{w,#1}", within(w.T @ X[i]), k)
-s_between = define("s_{b,#1}", between(w.T @ X[i]), k)
+s_within, s_between = scatters(w.T @ X[i])
 ratio = Sum(k, s_between) / Sum(k, s_within)
 
 mean = define("m_{#1}", Sum(i, t[i, k] * X[i]) / count, k)
@@ -79,18 +80,29 @@ no_ratio_beats_the_top_eigenvalue = Proof(
     title="No direction beats the top eigenvalue",
 )
 
+v = vector("v", d)
+top_eigenvector = Eq(S_b @ v, top * (S_w @ v))
+its_eigenvector_attains_it = Proof(
+    v.T @ (S_b @ v),
+    equals(top * (v.T @ S_w @ v), "$v$ is an eigenvector", by=top_eigenvector),
+    given=[top_eigenvector],
+    twin=top * norm2(v),
+    title="And its eigenvector attains it",
+)
+
 S096 = Claim(
     "S096",
     "Fisher's ratio of between-class to within-class scatter",
     "holds",
     [Definition(fisher_ratio)],
-    illustrations=[*quadratic_forms, no_ratio_beats_the_top_eigenvalue],
+    illustrations=[*quadratic_forms, no_ratio_beats_the_top_eigenvalue, its_eigenvector_attains_it],
     note=r"S only defines the ratio $\sum_k s_{b,k} / \sum_k s_{w,k}$; the proofs show how to "
     r"maximise it. $S_w$ and $S_b$ are the sums over the classes, and the columns of $V$ solve "
-    r"$S_b v = \rho S_w v$.",
+    r"$S_b v = \rho S_w v$. That such a $V$ exists is the spectral theorem, which is assumed.",
 )
 
-threshold = scalar("b")
+threshold = scalar("w_0")
+shifted_within, shifted_between = scatters(w.T @ X[i] + threshold, "'")
 
 S097 = Claim(
     "S097",
@@ -98,14 +110,15 @@ S097 = Claim(
     "holds",
     [
         Proof(
-            scatter(w.T @ X[i] - threshold),
+            shifted,
             equals(unshifted, "the means move with the points"),
             given=[occupied],
             twin=unshifted + count * threshold**2,
         )
-        for scatter, unshifted in ((within, s_within), (between, s_between))
+        for shifted, unshifted in ((shifted_within, s_within), (shifted_between, s_between))
     ],
-    note=r"Every boundary $w^\top x = b$ has the same two scatters, and so the same ratio.",
+    note=r"A prime marks the shifted embedding $w^\top x + w_0$. Every boundary "
+    r"$w^\top x + w_0 = 0$ has the same two scatters, and so the same ratio.",
 )
 
 if __name__ == "__main__":

@@ -4,10 +4,12 @@ import sympy
 
 from statproof.kernel import (
     Eq,
+    Ne,
     Proof,
     Sum,
     above,
     at_most,
+    below,
     define,
     delta,
     element,
@@ -69,6 +71,23 @@ a, b = vector("a", n, "nonnegative"), vector("b", m, "nonnegative")
 in_both_hulls = [Eq(Sum(i, a[i]), 1), Eq(Sum(h, b[h]), 1), Eq(U.T @ a, V.T @ b)]
 over_positives = Sum(i, a[i] * (w.T @ U[i] + w0))
 
+z = vector("z", d)  # a positive sample less a negative one
+both = define("q", norm2(w) + norm2(z))
+at_right_angles = norm2(w) * norm2(z) / both
+nearest_points_separate = Proof(
+    norm2((norm2(z) * w + norm2(w) * z) / both),
+    at_most(
+        at_right_angles,
+        "multiply out, and drop the cross term",
+        gap=2 * at_right_angles * -(w.T @ z) / both,
+    ),
+    below(norm2(w), "$w$ is not zero", gap=norm2(w) ** 2 / both),
+    given=[Ne(w, 0), w.T @ z <= 0],
+    twin=at_right_angles / 2,
+    title=r"Conversely, let $w$ be the shortest step from one hull to the other. If a step "
+    r"$z = u_i - v_j$ had $w^\top z \le 0$, an average of the two would be shorter still",
+)
+
 S092 = Claim(
     "S092",
     "Classes whose convex hulls meet cannot be separated by a hyperplane",
@@ -84,10 +103,13 @@ S092 = Claim(
             ),
             given=[*in_both_hulls, w.T @ V[h] + w0 <= 0],
             twin=over_positives >= 0,
-        )
+        ),
+        nearest_points_separate,
     ],
     note="The rows of $U$ are the positive samples, and those of $V$ the negative. If an average "
-    "of the positives' scores is at most zero, then one of them is.",
+    "of the positives' scores is at most zero, then one of them is. By the second proof, if the "
+    "hulls are disjoint then $w$ scores every positive above every negative. That a shortest step "
+    "exists, because the hulls are compact, is assumed.",
 )
 
 X = matrix("X", n, d)
@@ -154,7 +176,7 @@ S091 = Claim(
 
 S094 = Claim(
     "S094",
-    "A far point drags the least-squares boundary, even from its own side",
+    "Far points drag the least-squares boundary, even from their own side",
     "holds",
     [
         Witness(
