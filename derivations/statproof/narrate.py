@@ -94,7 +94,9 @@ class _Narrator:
         else:
             relations = list(check.relations) if isinstance(check, Witness) else []
             relations += [check.printed] if isinstance(check, Refutation) else []
-            yield _paragraph(check.title, finding.detail, self._where(relations))
+            given = check.given if isinstance(check, Refutation) else ()
+            met = f"these numbers meet {_listed([*map(_assumption, given)])}" if given else ""
+            yield _paragraph(check.title, finding.detail, met, self._where([*relations, *given]))
 
     def _proof(self, proof: Proof, assumes: Sequence[str]) -> Iterator[Block]:
         if not self._is_new(proof):
@@ -102,7 +104,8 @@ class _Narrator:
         for used in (used for step in proof.steps for used in step.by):
             if isinstance(used, Proof) and OWNERS.get(used, self.claim.id) == self.claim.id:
                 yield from self._proof(used, [tex(m) for m in used.outcome.invertible])
-        yield self.setting(proof, proof.links, assumes)
+        gaps = [step.gap >= 0 for step in proof.steps if step.gap]
+        yield self.setting(proof, [*proof.links, *gaps], assumes)
         lines: list[Line] = []
         for step, link in zip(proof.steps, proof.links, strict=True):
             sources = dict.fromkeys(filter(None, (_source(used, self.claim) for used in step.by)))

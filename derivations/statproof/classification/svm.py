@@ -31,7 +31,7 @@ from statproof.kernel import (
     stack,
     vector,
 )
-from statproof.script import Claim, Definition, Refutation, Witness, run_script
+from statproof.script import Claim, Definition, Refutation, Theorem, Witness, run_script
 from statref.classification import fit_svm
 
 n, d = sizes("n d")
@@ -381,8 +381,31 @@ S135 = Claim(
         ),
     ],
     consequence="Unless every sample lies exactly on the margin, the open box holds no maximiser.",
-    note="Like S's KKT conditions, this assumes a gap of zero. That the optimum of a convex "
-    "quadratic programme has no gap is standard, and is not proved here.",
+    note="Like S's KKT conditions, this assumes a gap of zero. That the optimum has none "
+    "is a standard theorem (S236), and is not proved here.",
+)
+
+S236 = Claim(
+    "S236",
+    "The best multipliers close the gap, and so give the best weights",
+    "holds",
+    [
+        Theorem(
+            "strong duality for a feasible convex quadratic programme",
+            [
+                Witness([*certified, Eq(w, w_hat)], at=at, title=title)
+                for title, at in {
+                    "Two points within the margin": {**close, w0: 0, slack: [3 * quarter] * 2},
+                    "Two points on the margin and one beyond it": {
+                        **three_points,
+                        slack: [0, 0, 0],
+                        lam: [quarter, quarter, 0],
+                    },
+                }.items()
+            ],
+        )
+    ],
+    note=r"The theorem is that the gap closes. That $w = \hat{w}$ then follows is proved in S135.",
 )
 
 inside = [lam[e] > 0, lam[e] < C]
