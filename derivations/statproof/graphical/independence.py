@@ -11,8 +11,10 @@ from statproof.kernel import (
     Term,
     at_least,
     define,
+    delta,
     element,
     equals,
+    indicator,
     lemmas,
     log,
     sqrt,
@@ -142,53 +144,81 @@ S141 = Claim(
     ],
 )
 
-# Information
+# Information. A state with p = 0 adds nothing; adding o there keeps its logarithm defined.
 
-positive, q = (table(name, X, Y, Z, entries="positive") for name in "pq")
-Q = Joint(positive, X, Y, Z)
-all_states, joint, split = (Z, X, Y), Q(X, Y, Z), q(X, Y, Z)
-as_if_independent = Eq(split, Q(X, Z) * Q(Y, Z) / Q(Z))
-information = define(r"I(X; Y \mid Z)", Sum(all_states, joint * log(joint / split)))
-root = sqrt(split / joint)
+q, r = table("q", X, Y, Z), table("r", X, Y, Z, entries="positive")
+positive = p  # as the cross-tests call it
+all_states, joint, split, root = (Z, X, Y), p(X, Y, Z), q(X, Y, Z), r(X, Y, Z)
+o = define("o", indicator(-joint))
+information = define(r"I(X; Y \mid Z)", Sum(all_states, joint * log((joint + o) / (split + o))))
 distance = Sum(all_states, (sqrt(joint) - sqrt(split)) ** 2)
+
+as_if_independent = Eq(split, P(X, Z) * P(Y, Z) / P(Z))
+setting = [P(Z) > 0, as_if_independent, split + o > 0]
+root_of_ratio = Eq(split + o, root**2 * (joint + o))
+a_zero = 1 - delta(X, 0) * delta(Z, 0)
+with_zeros = {
+    p: a_zero * table("t", X, Y, Z)(X, Y, Z),
+    q: as_if_independent.right,
+    r: sqrt((split + o) / (joint + o)),
+}
+
 same_total = Proof(
     Sum(all_states, split),
     equals(Sum(all_states, joint), "sum out $x$ and $y$", by=as_if_independent),
-    given=[as_if_independent],
-    example={q: as_if_independent.right},
+    given=setting[:2],
+    example=with_zeros,
+)
+geometric_mean = Proof(
+    joint * root,
+    equals(sqrt((joint * root) ** 2), "it is not negative"),
+    equals(
+        sqrt(joint) * sqrt(split),
+        "$po = 0$, so $p^2r^2 = pq$",
+        by=[Eq(joint * o, 0), Eq((joint * root) ** 2, joint * split)],
+    ),
+    given=[root_of_ratio],
+    example=with_zeros,
 )
 
 S142 = Claim(
     "S142",
-    "The mutual information of a positive table is zero just under independence",
+    "The mutual information is zero just under independence",
     "holds",
     [
         Proof(
             information,
-            equals(0, r"each term has the factor $\log 1$", by=Eq(joint, split)),
-            given=[Eq(joint, split), as_if_independent],
-            example={positive: g1(X, Z) * g2(Y, Z), q: joint},
-            twin=-Sum(all_states, joint * log(joint)),
+            equals(0, r"each term has the factor $\log 1$", by=Eq(split, joint)),
+            given=[*setting, Eq(split, joint)],
+            example={p: a_zero * g1(X, Z) * g2(Y, Z), q: joint},
+            twin=-Sum(all_states, joint * log(joint + o)),
             title="Independence, $p = q$, leaves no information",
         ),
         Proof(
             information,
-            equals(Sum(all_states, -2 * joint * log(root)), "take a square root inside"),
+            equals(
+                Sum(all_states, -2 * joint * log(root)),
+                "take a square root inside",
+                by=root_of_ratio,
+            ),
             at_least(
-                Sum(all_states, 2 * joint * (1 - root)),
+                Sum(all_states, 2 * (joint - joint * root)),
                 r"$\log r \le r - 1$",
                 by=lemmas.log_bound(root),
                 gap=Sum(all_states, 2 * joint * (root - 1 - log(root))),
             ),
-            equals(distance, "$q$ has the same total as $p$", by=same_total),
-            given=[as_if_independent],
-            example=same_total.example,
+            equals(distance, "$q$ has the same total as $p$", by=[geometric_mean, same_total]),
+            given=[*setting, root_of_ratio],
+            example=with_zeros,
             twin=4 * distance,
-            title="No information forces $p = q$ in every state",
+            title="Conversely, zero information forces $p = q$ in every state",
         ),
     ],
-    note="The notes do not say how information is measured; we take the mutual information. "
-    "Plain independence is the case in which $Z$ has one state.",
+    note="The notes do not say how information is measured; we take the mutual information. A "
+    "state with $p = 0$ adds nothing to it, and $o$, which is 1 there and 0 elsewhere, only keeps "
+    "the logarithm defined. No table is lost by the assumptions: impossible values of $z$ can be "
+    "left out, and where $p$ is positive so are its marginals, and so $q$. Plain independence is "
+    "the case in which $Z$ has one state.",
 )
 
 if __name__ == "__main__":
