@@ -22,6 +22,8 @@ from statproof.kernel import (
     element,
     equals,
     index,
+    indicator,
+    maximum,
     scalar,
     sizes,
     tex,
@@ -129,63 +131,112 @@ S150 = Claim(
 
 # From factors to independences, in any graph
 
-n_nodes, n_left, n_right = sizes("m k_1 k_2")
-u, v, j, k = index("u", n_nodes), index("v", n_nodes), index("j", n_left), index("k", n_right)
-left, right, member = (table(f"{name}_{{#1}}", u, entries="binary") for name in "LRC")
+n_nodes, n_cliques = sizes("m n")
+u, v, j = index("u", n_nodes), index("v", n_nodes), index("j", n_cliques)
+left, right = (table(f"{name}_{{#1}}", u, entries="binary") for name in "LR")
+member = table("C_{#1 #2}", j, u, entries="binary")
 linked = table("A_{#1 #2}", u, v, entries="binary")  # or equal
-coin, other_coin = (table(name, u, entries="binary") for name in ("coin", "other"))
-one, another = element("u", u), element("v", v)
 
+# Whether clique j meets L and R, and if so in how many nodes.
+meets_left, meets_right = (table(f"{name}_{{#1}}", j, entries="binary") for name in "lr")
+n_left, n_right = (table(f"{name}_{{#1}}", j, entries="positive") for name in "ab")
+in_left, in_right = Sum(u, member(j, u) * left(u)), Sum(v, member(j, v) * right(v))
+
+both_members = member(j, u) * member(j, v)
+is_clique = Eq(both_members, both_members * linked(u, v))
+no_edge_across = Eq(left(u) * linked(u, v) * right(v), 0)
+graph = [
+    is_clique,
+    no_edge_across,
+    Eq(in_left, n_left(j) * meets_left(j)),
+    Eq(in_right, n_right(j) * meets_right(j)),
+]
+
+coin, side = table("coin", u, entries="binary"), table("side", j, entries="binary")
+a_graph = {
+    right: (1 - left(u)) * coin(u),
+    linked: 1 - left(u) * right(v) - left(v) * right(u),
+    member: 1 - side(j) * right(u) - (1 - side(j)) * left(u),
+    meets_left: indicator(in_left - 1),
+    meets_right: indicator(in_right - 1),
+    n_left: maximum(in_left, 1),
+    n_right: maximum(in_right, 1),
+}
+
+counts = n_left(j) * n_right(j)
 no_clique_straddles = Proof(
-    member(one) * left(one) * member(another) * right(another),
+    meets_left(j) * meets_right(j),
     equals(
-        member(one) * member(another) * (left(one) * linked(one, another) * right(another)),
-        "any two members of a clique $C$ are linked",
+        Sum((u, v), both_members * left(u) * right(v)) / counts,
+        "count the pairs of members with one in each",
     ),
-    equals(0, "no edge runs from $L$ to $R$"),
-    given=[
-        Eq(member(u) * member(v) * linked(u, v), member(u) * member(v)),
-        Eq(left(u) * linked(u, v) * right(v), 0),
-    ],
-    example={
-        right: (1 - left(u)) * coin(u),
-        linked: 1 - left(u) * right(v) - left(v) * right(u),
-        member: (1 - right(u)) * other_coin(u),
-    },
-    twin=Eq(member(one) * left(one) * member(another) * (1 - left(another)), 0),
+    equals(
+        Sum((u, v), both_members * (left(u) * linked(u, v) * right(v))) / counts,
+        "any two members of a clique are linked",
+        by=is_clique,
+    ),
+    equals(0, "no edge runs from $L$ to $R$", by=no_edge_across),
+    given=graph,
+    example=a_graph,
     title="Let $L$ mark the nodes that $X$ reaches without passing $Z$, and $R$ those that are in "
-    "neither $L$ nor $Z$. No clique has a node in each",
+    "neither $L$ nor $Z$. Let $l_j$ be 1 if clique $j$ has nodes in $L$, $a_j$ of them, and "
+    "likewise $r_j$ and $b_j$ for $R$. No clique has nodes in both",
 )
 
 x, s, y, t, z = variables("x s y t z")
-g, h = table("g_{#1}(#2, #3, #4)", j, x, s, z), table("h_{#1}(#2, #3, #4)", k, y, t, z)
-G, H = (
-    define("G(x, s, z)", Product(j, g(j, x, s, z))),
-    define("H(y, t, z)", Product(k, h(k, y, t, z))),
+g = table("g_{#1}(#2, #3, #4, #5, #6)", j, x, s, y, t, z)
+potential, on_left, on_right = g(j, x, s, y, t, z), g(j, x, s, 0, 0, z), g(j, 0, 0, y, t, z)
+on_its_clique = [
+    Eq((1 - meets_left(j)) * (potential - on_right), 0),
+    Eq((1 - meets_right(j)) * (potential - on_left), 0),
+]
+e, h = table("e_{#1}(#2, #3, #4)", j, x, s, z), table("h_{#1}(#2, #3, #4)", j, y, t, z)
+left_part, right_part = e(j, x, s, z), h(j, y, t, z)
+parts = [
+    Eq(left_part, meets_left(j) * on_left + 1 - meets_left(j)),
+    Eq(right_part, (1 - meets_left(j)) * on_right + meets_left(j)),
+]
+a_network = a_graph | {
+    **dict.fromkeys(sizes("n n_x n_s n_y n_t n_z"), 2),
+    g: (1 + meets_left(j) * left_part) * (1 + meets_right(j) * right_part),
+    e: parts[0].right,
+    h: parts[1].right,
+}
+
+takes_a_side = Proof(
+    potential,
+    equals(
+        left_part * right_part,
+        "it omits $R$ if $l_j = 1$, and $L$ if not",
+        by=[no_clique_straddles, *parts],
+    ),
+    given=[*graph, *on_its_clique, *parts],
+    example=a_network,
+    title="Let $s$ be the rest of $L$, and $t$ the rest of $R$, which holds $Y$. A potential $g_j$ "
+    "is unchanged when nodes outside its clique are moved to their state 0. Call it $e_j$ if it "
+    "meets $L$, and $h_j$ if not, and let the other be 1",
 )
-A = Joint(lambda *_: G * H / N, x, s, y, t, z)
+
+G, H = define("G(x, s, z)", Product(j, left_part)), define("H(y, t, z)", Product(j, right_part))
+A = Joint(lambda *_: Product(j, potential) / N, x, s, y, t, z)
+four_sums = Sum(s, G) * Sum(t, H) * Sum((x, s), G) * Sum((y, t), H) / N**2
 
 S151 = Claim(
     "S151",
     "A distribution that factorises has every independence of its graph",
     "slip",
     [
-        no_clique_straddles,
         Proof(
             A(x, y, z) * A(z),
-            equals(
-                Sum(s, G) * Sum(t, H) * Sum((x, s), G) * Sum((y, t), H) / N**2,
-                "each sum meets the potentials of one side only",
-            ),
-            equals(A(x, z) * A(y, z), "pair the four factors the other way"),
+            equals(four_sums, "each sum meets the potentials of one side only", by=takes_a_side),
+            equals(A(x, z) * A(y, z), "pair the four factors the other way", by=takes_a_side),
+            given=takes_a_side.given,
+            example=a_network,
             twin=A(x, z) * A(y),
-            title="So, with $s$ the rest of $L$ and $t$ the rest of $R$, the potentials fall into "
-            "two groups",
+            title=r"So the potentials fall into two groups, and $X \perp Y \mid Z$ in the form of "
+            "S139",
         ),
     ],
-    note="If $Z$ separates $X$ from $Y$, then $Y$ lies in $R$. By the first proof each potential "
-    "omits $R$, and is one of the $g_j$, or omits $L$, and is one of the $h_k$. The second then "
-    "gives the independence, in the form of S139.",
     printed="If $p$ factorizes over $G$, then $p$ satisfies all conditional dependence "
     "represented by $G$.",
     correct="It satisfies every conditional *independence*. An edge allows a dependence but does "
@@ -216,36 +267,31 @@ def states_that_no_edge_rules_out() -> int:
     return int(np.count_nonzero(joint_from_potentials(seen)))
 
 
-p = table("p", *nodes, entries="positive")
-a1, b1, c1, d1 = (element(tex(node), node) for node in nodes)
-sides_of_cycle = [table(f"e_{m + 1}", nodes[m], nodes[n])(nodes[m], nodes[n]) for m, n in CYCLE]
+p = table("p", a, b, z, entries="positive")
+Q = Joint(p, a, b, z)
+a0, a1, b0, b1 = element("a_0", a), element("a", a), element("b_0", b), element("b", b)
+z1 = element("z", z)
 
 
-def across_ac(b: Any, d: Any) -> Term:
-    """p(a, b, c, d), if A and C are independent given the rest."""
-    return p(a1, b, 0, d) * p(0, b, c1, d) / p(0, b, 0, d)
+def from_marginals(a: Term, b: Term) -> Term:
+    return Q(a, z1) * Q(b, z1) / Q(z1)
 
 
-def across_bd(a: Any, c: Any) -> Term:
-    return p(a, b1, c, 0) * p(a, 0, c, d1) / p(a, 0, c, 0)
-
-
-corners: list[tuple[Any, Any]] = [(a1, 0), (0, c1), (0, 0)]
-four_cycle = Proof(
-    p(a1, b1, c1, d1),
-    equals(across_ac(b1, d1), r"$A \perp C \mid B, D$"),
+unlinked = Eq(p(a, b, z), Q(a, z) * Q(b, z) / Q(z))
+splits_in_three = Proof(
+    p(a1, b1, z1),
+    equals(from_marginals(a1, b1), r"$A \perp B \mid Z$", by=unlinked),
     equals(
-        across_bd(a1, 0) * across_bd(0, c1) / across_bd(0, 0),
-        r"$B \perp D \mid A, C$, in each factor; none now has two nodes that are not linked",
+        p(a1, b0, z1) * p(a0, b1, z1) / p(a0, b0, z1),
+        "by the same independence, the marginals at $a_0$ and $b_0$ cancel from this",
+        by=unlinked,
     ),
-    given=[
-        Eq(p(a1, b1, c1, d1), across_ac(b1, d1)),
-        *(Eq(p(at_a, b1, at_c, d1), across_bd(at_a, at_c)) for at_a, at_c in corners),
-    ],
-    example={p: reduce(mul, sides_of_cycle)},
-    twin=across_bd(a1, 0) * across_bd(0, c1),
-    title="The cycle of four nodes, with any numbers of states. Each independence is written as "
-    "a ratio of entries, with some variables moved to their state 0",
+    given=[unlinked],
+    example={p: table("f", a, z)(a, z) * table("h", b, z)(b, z)},
+    twin=p(a1, b0, z1) * p(a0, b1, z1),
+    title="The step of its proof. Two nodes that are not linked are independent given all the "
+    "rest, $Z$. So an entry splits into three, in which one or both are held at a fixed state. "
+    "Split those in turn, until the nodes that are still free in each factor form a clique",
 )
 
 
@@ -262,7 +308,7 @@ S152 = Claim(
         Theorem(
             "the Hammersley–Clifford theorem",
             [
-                four_cycle,
+                splits_in_three,
                 Exhaustive(
                     "Both directions, for a chain, on every table of three bits "
                     "with weights 1 or 2 and a first weight of 1",
