@@ -32,21 +32,22 @@ class Joint:
     A variable is known by its range, so it may be given as an index or as one `element`.
     """
 
-    def __init__(self, weight: Callable[..., Term], *variables: Term) -> None:
-        self.weight, self.variables = weight, variables
+    def __init__(self, weight: Callable[..., Term], *variables: Term, name: str = "p") -> None:
+        self.weight, self.variables, self.name = weight, variables, name
 
     def __call__(self, *kept: Term, given: Group = ()) -> Term:
         if given:
-            name = rf"p({slots(kept)} \mid {slots(given, after=len(kept))})"
+            name = rf"{self.name}({slots(kept)} \mid {slots(given, after=len(kept))})"
             return define(name, self(*kept, *given) / self(*given), *kept, *given)
         at = {v.data.range: v for v in kept}
         states = [at.get(v.data.range, v) for v in self.variables]
         summed = tuple(v for v in self.variables if v.data.range not in at)
         if summed:
             shown = [v for v in states if v not in summed]
-            return define(f"p({slots(shown)})", Sum(summed, self(*states)), *shown)
+            return define(f"{self.name}({slots(shown)})", Sum(summed, self(*states)), *shown)
         weight = self.weight(*states)
-        return weight if weight.op == "apply" else define(f"p({slots(states)})", weight, *states)
+        name = f"{self.name}({slots(states)})"
+        return weight if weight.op == "apply" else define(name, weight, *states)
 
     def independent(self, a: Group, b: Group, given: Group = ()) -> Relation:
         """p(a, b, z) p(z) = p(a, z) p(b, z), which needs no division; see S139."""

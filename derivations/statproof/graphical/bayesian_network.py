@@ -18,12 +18,14 @@ from statproof.kernel import (
     Relation,
     Sum,
     Term,
+    at_most,
     delta,
+    element,
     equals,
     index,
     size,
 )
-from statproof.script import Claim, Definition, Example, Exhaustive, Refutation, Theorem, run_script
+from statproof.script import Claim, Definition, Example, Exhaustive, Refutation, run_script
 from statref.graphical import (
     BayesianNetwork,
     conditional,
@@ -158,7 +160,8 @@ S174 = Claim(
 
 p = table("p", a, b, c, d)
 Q = Joint(p, a, b, c, d)
-figure_3_product = Q(a, given=[b, c]) * Q(b) * Q(c, given=[b, d]) * Q(d)
+a1, b1, c1, d1 = (element(name, node) for name, node in zip("abcd", (a, b, c, d), strict=True))
+a_given_parents, c_given_parents = Q(a1, given=[b1, c1]), Q(c1, given=[b1, d1])
 
 S175 = Claim(
     "S175",
@@ -166,18 +169,18 @@ S175 = Claim(
     "holds",
     [
         Proof(
-            Q(a, b, c, d),
-            equals(Q(a, given=[b, c]) * Q(b, c, d), r"$A \perp D \mid B, C$"),
-            equals(Q(a, given=[b, c]) * Q(c, given=[b, d]) * Q(b, d), "the product rule"),
-            equals(figure_3_product, r"$B \perp D$"),
+            Q(a1, b1, c1, d1),
+            equals(a_given_parents * Q(b1, c1, d1), r"$A \perp D \mid B, C$"),
+            equals(a_given_parents * c_given_parents * Q(b1, d1), "the product rule"),
+            equals(a_given_parents * Q(b1) * c_given_parents * Q(d1), r"$B \perp D$"),
             given=[
-                Q(b, c) > 0,
-                Q(b, d) > 0,
-                Q.independent([a], [d], [b, c]),
-                Q.independent([b], [d]),
+                Q(b1, c1) > 0,
+                Q(b1, d1) > 0,
+                Q.independent([a1], [d1], [b1, c1]),
+                Q.independent([b1], [d1]),
             ],
             example={**normalised(t_a, t_b, t_c, t_d), p: P(a, b, c, d)},
-            twin=Q(a, given=[b, c]) * Q(b) * Q(c, given=[d]) * Q(d),
+            twin=a_given_parents * Q(b1) * Q(c1, given=[d1]) * Q(d1),
         )
     ],
 )
@@ -250,71 +253,89 @@ S178 = Claim(
 # Any DAG: a node v, its parents z, its other non-descendants u, and its descendants w
 
 v, z, u, w, s = variables("v z u w s")
-t_v, v_sums = conditional_table("t", v, z)
-t_w, w_sums = conditional_table("r", w, v, z, u)
-t_s, s_sums = conditional_table("r'", s, w, v, z, u)
-earlier = table("q", z, u)(z, u)
-G = Joint(lambda *_: earlier * t_v * t_w, v, z, u, w)
+j = index("j", size("m"))
+t_v, _ = conditional_table("t", v, z)
+earlier = Product(j, table("t_{#1}(#2, #3)", j, z, u)(j, z, u))
+G = Joint(lambda *_: earlier * t_v, v, z, u)
 
-tables_merge = Proof(
-    Sum((w, s), t_w * t_s),
-    equals(Sum(w, t_w * Sum(s, t_s)), "sum over the later node first"),
-    equals(Sum(w, t_w), "its table sums to one", by=s_sums),
-    equals(1, "and so does the other", by=w_sums),
-    given=[w_sums, s_sums],
-    example=normalised(t_w, t_s),
-    twin=Eq(Sum(w, t_w * t_s), 1),
-    title="Two tables in order make one, so all the descendants $w$ of a node have one table $r$",
-)
-descendants_drop_out = Proof(
-    G(v, z, u),
-    equals(earlier * t_v * Sum(w, t_w), "only $r$ mentions $w$"),
-    equals(earlier * t_v, "and it sums to one", by=w_sums),
-    given=[w_sums],
-    example=normalised(t_w),
-    twin=earlier,
-    title="The tables of the parents $z$ and the other non-descendants $u$ multiply to some $q$",
-)
-local_markov = Proof(
+no_descendants = Proof(
     G(v, z, u) * G(z),
-    equals(G(v, z, u) * Sum((v, u), G(v, z, u)), "$p(z)$ is a marginal of the same table"),
     equals(
-        Sum(u, G(v, z, u)) * Sum(v, G(v, z, u)),
-        "which is a factor without $v$ times one without $u$",
-        by=descendants_drop_out,
+        earlier * t_v * Sum(u, earlier) * Sum(v, t_v), "only $t$ mentions $v$, and it omits $u$"
     ),
-    equals(G(v, z) * G(z, u), "these are marginals too"),
-    given=[w_sums],
-    example=normalised(t_w),
-    twin=G.independent([v], [w], [z]),
-    title=r"A product of tables has $v \perp u \mid z$",
+    equals(G(v, z) * G(z, u), "pair the factors the other way"),
+    twin=G(v) * G(z, u),
+    title=r"Start with the tables $t_j$ of the non-descendants, and the table $t$ of $v$. Their "
+    r"product has $v \perp u \mid z$",
+)
+
+so_far = table("p'", v, z, u, w)
+t_s, s_sums = conditional_table("r", s, v, z, u, w)
+Before = Joint(so_far, v, z, u, w, name="p'")
+After = Joint(lambda *_: so_far(v, z, u, w) * t_s, v, z, u, w, s)
+
+
+def after_summing(*over: Term) -> Term:
+    return Sum(over, so_far(v, z, u, w) * Sum(s, t_s))
+
+
+one_more_descendant = Proof(
+    After(v, z, u) * After(z),
+    equals(after_summing(w) * after_summing(v, u, w), "sum over the new node first"),
+    equals(Before(v, z, u) * Before(z), "its table sums to one", by=s_sums),
+    equals(Before(v, z) * Before(z, u), "the independence so far"),
+    equals(after_summing(u, w) * after_summing(v, w), "put the table back", by=s_sums),
+    equals(After(v, z) * After(z, u), "these are marginals of the new joint"),
+    given=[s_sums, Before.independent([v], [u], [z])],
+    example={**normalised(t_s), so_far: t_v * table("q", z, u, w)(z, u, w)},
+    twin=After.independent([v], [s], [z]),
+    title=r"If the joint $p'$ so far, with the descendants $w$, has $v \perp u \mid z$, it keeps "
+    "it when one more descendant $s$ brings its table $r$",
 )
 
 S176 = Claim(
     "S176",
     "A node is independent of its non-descendants, given its parents",
     "holds",
-    [tables_merge, descendants_drop_out, local_markov],
-    note="The first proof, used once for each descendant after the first, merges their tables into "
-    "$r$; the other two then hold in any DAG. The parents of a non-descendant are non-descendants, "
-    "which is why $q$ mentions neither $v$ nor $w$.",
+    [no_descendants, one_more_descendant],
+    note="These are the start and the step of an induction on the descendants, each taken after "
+    "its parents. One fact is read from the graph: the parents of a non-descendant are "
+    "non-descendants, so no $t_j$ mentions $v$ or a descendant.",
 )
+
+# The converse. Now u holds the non-descendants that come before v, and s those that come after.
 
 free = table("p", v, z, u, s)
 L = Joint(free, v, z, u, s)
+z1, u1 = element("z", z), element("u", u)
+local_markov = L.independent([v], [u, s], [z])
+with_local_markov = t_v * table("q", z, u, s)(z, u, s)
+
 one_more_node = Proof(
-    L(v, z, u),
-    equals(Sum(s, L(v, z, u, s) * L(z)) / L(z), "sum out the non-descendants $s$ that come later"),
+    L(v, z1, u),
     equals(
-        Sum(s, L(v, z) * L(z, u, s)) / L(z),
-        "the local Markov property",
-        by=L.independent([v], [u, s], [z]),
+        Sum(s, L(v, z1, u, s) * L(z1)) / L(z1), "sum out the non-descendants $s$ that come later"
     ),
-    equals(L(v, given=[z]) * L(z, u), "what is left is the joint of the earlier nodes"),
-    given=[L(z) > 0, L.independent([v], [u, s], [z])],
-    example={free: t_v * table("q", z, u, s)(z, u, s)},
-    twin=L(v) * L(z, u),
-    title="Each node in order adds its own factor",
+    equals(Sum(s, L(v, z1) * L(z1, u, s)) / L(z1), "the local Markov property", by=local_markov),
+    equals(L(v, given=[z1]) * L(z1, u), "what is left is the joint of the earlier nodes"),
+    given=[L(z1) > 0, local_markov],
+    example={free: with_local_markov},
+    twin=L(v) * L(z1, u),
+    title="Conversely, take each node after its parents, and let $u$ be the other nodes before "
+    "it. It multiplies their joint by its own conditional",
+)
+impossible_parents = Proof(
+    L(z1, u1),
+    at_most(
+        L(z1),
+        "a sum is at least one of its terms",
+        gap=Sum(u, (1 - delta(u, u1)) ** 2 * L(z1, u)),
+    ),
+    equals(0, "the parents never take this state"),
+    given=[Eq(L(z1), 0)],
+    example={z1: 0, free: (1 - delta(z, 0)) * with_local_markov},
+    twin=Eq(Sum(z, L(z, u1)), 0),
+    title="Where that conditional is undefined, the joint is already zero, and any table will do",
 )
 
 
@@ -339,26 +360,18 @@ S179 = Claim(
     "S179",
     "To factorise over a DAG is to have its local independences",
     "holds",
-    [
-        Theorem(
-            "the factorisation theorem for DAGs",
-            [
-                local_markov,
-                one_more_node,
-                Exhaustive(
-                    "Both directions, for a chain and a collider, on every table of three bits "
-                    "with weights 0 or 1 and a first weight of 1",
-                    tables_with_zeros,
-                    holds=lambda case: is_locally_markov(*case) == is_own_product(*case),
-                    twin=lambda case: (
-                        is_locally_markov(*case) == is_own_product(case[0], case[1][1:])
-                    ),
-                ),
-            ],
+    [no_descendants, one_more_descendant, one_more_node, impossible_parents],
+    illustrations=[
+        Exhaustive(
+            "Both directions, for a chain and a collider, on every table of three bits "
+            "with weights 0 or 1 and a first weight of 1",
+            tables_with_zeros,
+            holds=lambda case: is_locally_markov(*case) == is_own_product(*case),
+            twin=lambda case: is_locally_markov(*case) == is_own_product(case[0], case[1][1:]),
         )
     ],
-    note="One direction is S176. For the other, the step from each node to the next is proved for "
-    "all sizes, but the induction over the graph is not checked by machine. Zeros do no harm here.",
+    note="The first two proofs are S176. The last two are the step of an induction on the nodes, "
+    "which starts from the empty product.",
 )
 
 if __name__ == "__main__":
