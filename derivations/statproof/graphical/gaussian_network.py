@@ -1,8 +1,8 @@
 """A Gaussian is a Markov network whose edges are the non-zero entries of its precision."""
 
+import numpy as np
 import sympy
 
-from statproof.graphical._joint import table
 from statproof.kernel import (
     Definite,
     Eq,
@@ -24,6 +24,7 @@ from statproof.kernel import (
     logdet,
     matrix,
     pi,
+    scalar,
     sizes,
     tr,
     unit,
@@ -100,13 +101,19 @@ S155 = Claim(
     "covariance.",
 )
 
-A = table("A_{#1 #2}", u, v, entries="binary")
-vanishes_off_graph = Eq(A(u, v) * Theta[u, v], Theta[u, v])
+
+def linked(u: Term, v: Term) -> Term:
+    """The adjacency matrix: 0 where the precision is both ≥ 0 and ≤ 0, and 1 elsewhere."""
+    return define("A_{#1 #2}", 1 - indicator(Theta[u, v]) * indicator(-Theta[u, v]), u, v)
 
 
-def adjacency(u: Term, v: Term) -> Term:
-    return define("A_{#1 #2}", 1 - indicator(-(inverse[u, v] ** 2)), u, v)
-
+A = linked(u, v)
+CHAIN = [[2, 1, 0], [1, 3, 1], [0, 1, 2]]
+vanishes_off_graph = Proof(
+    A * Theta[u, v],
+    equals(Theta[u, v], r"$A_{uv}$ is 0 only where $\Theta_{uv}$ is"),
+    example={Theta: CHAIN},
+)
 
 S156 = Claim(
     "S156",
@@ -117,23 +124,15 @@ S156 = Claim(
             kernel,
             equals(over_pairs, "S155"),
             equals(
-                Product((u, v), exp(-x[u] * (A(u, v) * Theta[u, v]) * x[v] / 2)),
+                Product((u, v), exp(-x[u] * (A * Theta[u, v]) * x[v] / 2)),
                 r"$\Theta$ is zero wherever the adjacency matrix $A$ is",
                 by=vanishes_off_graph,
             ),
-            equals(Product((u, v), exp(-pair / 2) ** A(u, v)), "so only linked pairs are left"),
-            given=[vanishes_off_graph],
-            example={
-                A: [[1, 1, 0], [1, 1, 1], [0, 1, 1]],
-                Theta: [[2, 1, 0], [1, 3, 1], [0, 1, 2]],
-            },
-            twin=Product((u, v), exp(-pair / 2) ** (1 - A(u, v))),
+            equals(Product((u, v), exp(-pair / 2) ** A), "so only linked pairs are left"),
+            example={Theta: CHAIN},
+            twin=Product((u, v), exp(-pair / 2) ** (1 - A)),
         ),
-        Proof(
-            adjacency(u, v),
-            equals(adjacency(v, u), "the inverse of a symmetric matrix is symmetric"),
-            twin=1 - adjacency(v, u),
-        ),
+        Proof(A, equals(linked(v, u), r"$\Theta$ is symmetric"), twin=1 - linked(v, u)),
     ],
     note="The diagonal gives potentials on single nodes, not loops.",
 )
@@ -143,13 +142,14 @@ S156 = Claim(
 one, another = element("u", u), element("v", v)
 
 
-def log_kernel(x: Term) -> Term:
-    return define(r"\ell(#1)", -x.T @ Theta @ x / 2, x)
+def moved(a: int, b: int) -> Term:
+    """The density, but for its constant, a steps along x_u and b along x_v from the point x."""
+    at = sum([unit(one)] * a + [unit(another)] * b, start=x)
+    return define(f"p_{{{a}{b}}}", exp(-at.T @ Theta @ at / 2))
 
 
-e_u, e_v = unit(one), unit(another)
-effect_here = log_kernel(x + e_u) - log_kernel(x)
-effect_there = log_kernel(x + e_v + e_u) - log_kernel(x + e_v)
+g, h = ([scalar(f"{name}_{step}", "positive") for step in (0, 1)] for name in "gh")
+two_factors = [Eq(moved(a, b), g[a] * h[b]) for a in (0, 1) for b in (0, 1)]
 
 X, Theta_hat = matrix("X", n, d), matrix(r"\hat{\Theta}", d, d, "definite")
 S = define("S", X.T @ X / n)
@@ -166,16 +166,27 @@ S157 = Claim(
     [
         Proof(
             Theta[one, another],
-            equals(effect_here - effect_there, "all else cancels from the second difference"),
-            equals(0, "a step in $x_u$ changes the log density alike, whatever $x_v$ is"),
-            given=[Eq(effect_here, effect_there)],
-            example={Theta: [[2, 1, 0], [1, 3, 1], [0, 1, 2]], one: 0, another: 2},
+            equals(
+                log(moved(1, 0) * moved(0, 1) / (moved(0, 0) * moved(1, 1))),
+                "all else cancels from the four exponents",
+            ),
+            equals(0, "each factor is above and below the line once", by=two_factors),
+            given=two_factors,
+            example={
+                Theta: CHAIN,
+                one: 0,
+                another: 2,
+                g[0]: moved(0, 0),
+                g[1]: moved(1, 0),
+                h[0]: 1,
+                h[1]: moved(0, 1) / moved(0, 0),
+            },
             twin=Eq(inv(Theta)[one, another], 0),
+            title="If $x_u$ and $x_v$ are independent given the rest, the density is a factor $g$ "
+            "without $x_v$ times a factor $h$ without $x_u$ (S139). Look at four points",
         )
     ],
-    note=r"If $x_u$ and $x_v$ are independent given the rest, the log density $\ell$ is a function "
-    "without $x_v$ plus one without $x_u$ (S139), and that gives the assumption. The graph fixes "
-    "the zeros only: the other entries have to be fitted.",
+    note="The graph fixes the zeros only: the other entries have to be fitted.",
 )
 
 # From data to the graph
@@ -202,10 +213,10 @@ def likelihood_as_trace(precision: Term) -> Proof:
     )
 
 
-def chain_sample() -> dict[str, sympy.Matrix]:
+def chain_sample() -> dict[str, np.ndarray]:
     X = sympy.Matrix([[1, 1, 1], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
-    true = sympy.Matrix([[2, -1, 0], [-1, 2, -1], [0, -1, 2]])
-    return {r"\Theta": true, "X": X, r"\hat{\Theta}": (X.T @ X / X.rows).inv()}
+    true, fitted = [[2, -1, 0], [-1, 2, -1], [0, -1, 2]], (X.T @ X / X.rows).inv()
+    return {r"\Theta": np.array(true), "X": np.array(X), r"\hat{\Theta}": np.array(fitted)}
 
 
 def tangent_bound(W: Term) -> Proof:
@@ -239,8 +250,8 @@ S158 = Claim(
     printed=r"The sparsity of $\hat{\Theta} = \operatorname{argmax}_\Theta \log p(D; \Theta)$ "
     "produces a graph.",
     correct=r"The maximiser is $S^{-1}$, if $S$ is invertible, so it shows the true zeros if "
-    r"$S = \Sigma$. From a finite sample it is dense, as the next section of the notes concedes "
-    "(S159); a threshold or a penalty is needed.",
+    r"$S = \Sigma$. From a finite sample it is almost surely dense, as the next section of the "
+    "notes concedes (S159); a threshold or a penalty is needed.",
     against=[
         Counterexample(
             "Four points that a chain of three variables could produce",

@@ -5,7 +5,6 @@ from fractions import Fraction
 import numpy as np
 
 from statproof.graphical import gaussian_network as gaussian
-from statproof.graphical._joint import table
 from statproof.graphical.gaussian_network import (
     Theta,
     Theta_hat,
@@ -28,9 +27,12 @@ from statproof.kernel import (
     absolute,
     at_least,
     define,
+    delta,
+    element,
     equals,
     half,
     identity,
+    indicator,
     inv,
     lemmas,
     logdet,
@@ -150,47 +152,40 @@ S161 = Claim(
 
 S, W = matrix("S", d, d, "semidefinite"), matrix("W", d, d, "definite")
 U, f, dual = define("U", W - S), define(r"f(\Theta)", objective(Theta, lam, S)), logdet(W) + d
-slack = lam * absolute(Theta[u, v]) - U[u, v] * Theta[u, v]
+within = [U[u, v] <= lam, U[u, v] >= -lam]
+
+
+def room(u: Term, v: Term) -> Term:
+    sign = define("s_{#1 #2}", 2 * indicator(Theta[u, v]) - 1, u, v)
+    return lam - sign * U[u, v]
+
+
+def slack(u: Term, v: Term) -> Term:
+    return define("r_{#1 #2}", room(u, v) * absolute(Theta[u, v]), u, v)
+
+
+total_slack = Sum((u, v), slack(u, v))
 split = Proof(
+    f, equals(loss(Theta, W) + total_slack, r"add and subtract $\operatorname{tr}(U\Theta)$")
+)
+bounded = Proof(
     f,
-    equals(loss(Theta, W) + Sum((u, v), slack), r"add and subtract $\operatorname{tr}(U\Theta)$"),
+    equals(loss(Theta, W) + total_slack, "split off the slack", by=split),
+    at_least(
+        dual + total_slack, "the tangent bound on the log determinant", by=gaussian.tangent_bound(W)
+    ),
 )
-
-# One entry of Θ, as a sign times a size, and the entry of U that goes with it.
-sign, shift = scalar("s", "label"), scalar("U_{uv}")
-m, nonzero = scalar("m", "nonnegative"), scalar("m", "positive")
-never_negative = Proof(
-    lam * m - shift * (sign * m),
-    at_least(0, "whichever the sign"),
-    given=[shift <= lam, shift >= -lam],
-    twin=lam * m,
-    title=r"Write $\Theta_{uv} = sm$. Its slack "
-    r"$\lambda\lvert\Theta_{uv}\rvert - U_{uv}\Theta_{uv}$ "
-    r"is not negative if $\lvert U_{uv}\rvert \le \lambda$",
-)
-forced_zero = Proof(
-    lam * nonzero - shift * (sign * nonzero),
-    above(0, "whichever the sign"),
-    given=[shift < lam, shift > -lam],
-    twin=lam * nonzero,
-    title=r"And where $\lvert U_{uv}\rvert < \lambda$, only an exact zero leaves no slack",
-)
-
-r = table("r_{#1 #2}", u, v)
 weak_duality = Proof(
     f,
-    equals(
-        loss(Theta, W) + Sum((u, v), r(u, v)), "split off the slack", by=[split, Eq(slack, r(u, v))]
-    ),
-    at_least(loss(Theta, W), "no term of the sum is negative"),
-    at_least(dual, "the tangent bound on the log determinant", by=gaussian.tangent_bound(W)),
-    given=[Eq(slack, r(u, v))],
-    example={W: S + lam / 2 * identity(d), r: slack},
+    at_least(dual + total_slack, "as above", by=bounded),
+    at_least(dual, "no slack is negative, whichever the sign $s_{uv}$"),
+    given=within,
+    example={W: S + lam / 2 * identity(d)},
     twin=f <= dual,
     title=r"So any $W$ within $\lambda$ of $S$ gives a lower bound",
 )
 
-no_slack, inverts = Eq(slack, 0), Eq(Theta, inv(W))
+no_slack, inverts = Eq(slack(u, v), 0), Eq(Theta, inv(W))
 SOLVED = {  # a dense, singular S whose answer has one edge
     S: [[4, 4, 1], [4, 4, 1], [1, 1, 2]],
     lam: 2,
@@ -201,21 +196,33 @@ attained = Proof(
     f,
     equals(loss(Theta, W), "every term of the sum is zero", by=[split, no_slack]),
     equals(dual, r"$\Theta$ inverts $W$", by=[inverts, lemmas.logdet_inverse(W)]),
-    given=[no_slack, inverts],
+    given=[*within, no_slack, inverts],
     example=SOLVED,
     twin=logdet(S + lam * identity(d)) + d,
-    title=r"If $\Theta$ inverts $W$ and leaves no slack, it meets the bound and is a minimum",
+    title=r"If $\Theta$ inverts such a $W$ with no slack, it meets the bound and is a minimum",
+)
+
+j, k = element("j", u), element("k", v)
+others = Sum((u, v), (1 - delta(u, j) * delta(v, k)) ** 2 * slack(u, v))
+forced_zero = Proof(
+    f,
+    at_least(dual + total_slack, "as above", by=bounded),
+    at_least(dual + slack(j, k), "keep one term of the sum", gap=others),
+    above(dual, "both its factors are positive", gap=slack(j, k)),
+    given=[*within, room(j, k) > 0, absolute(Theta[j, k]) > 0],
+    example=weak_duality.example,
+    twin=f <= dual + slack(j, k),
+    title=r"And to meet the bound, $\Theta$ must be exactly zero wherever $U$ has room to spare, "
+    r"as it has if $\lvert U_{jk}\rvert < \lambda$",
 )
 
 S162 = Claim(
     "S162",
-    "The graphical lasso's optimality conditions force exact zeros",
+    "A precision that meets the graphical lasso's dual bound is optimal, and has exact zeros",
     "holds",
-    [never_negative, weak_duality, attained, forced_zero],
-    note="The first proof lets the lower bound take the slacks $r$ as non-negative. So a pair that "
-    "meets the bound is optimal, and by the last proof has its zeros. That such a pair always "
-    "exists is strong duality, which is not proved here. The solver does not rely on it: it "
-    "returns the pair, and the gap between the two sides.",
+    [weak_duality, attained, forced_zero],
+    note=r"That some $\Theta$ and $W$ always meet is strong duality, which is not proved here. The "
+    "solver does not rely on it: it returns the pair, and the gap between the two sides.",
 )
 
 if __name__ == "__main__":
