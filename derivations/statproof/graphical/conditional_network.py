@@ -13,6 +13,7 @@ from statproof.kernel import (
     Sum,
     Term,
     define,
+    element,
     equals,
     exp,
     index,
@@ -59,9 +60,17 @@ S163 = Claim(
 # Figure 1
 
 A, B, C, D = map(point, "abcd")
-g1, g2, Z = table("g_1", A, B, C)(A, B, C), table("g_2", C, D)(C, D), scalar("Z", "positive")
-P = Joint(lambda *_: g1 * g2 / Z, A, B, C, D)
-N_abd, N_c = define("N(a, b, d)", Integral(C, g1 * g2)), define("N(c)", Integral(D, g2))
+a, b, c = element("a", A), element("b", B), element("c", C)  # the values that were observed
+d_seen = element("d", D)
+g1, g2, Z = table("g_1", A, B, C), table("g_2", C, D), scalar("Z", "positive")
+P = Joint(lambda a, b, c, d: g1(a, b, c) * g2(c, d) / Z, A, B, C, D)
+both = g1(a, b, C) * g2(C, d_seen)
+N_abd = define("N(a, b, d)", Integral(C, both))
+
+
+def N_c(c: Term) -> Term:
+    return define("N(c)", Integral(D, g2(c, D)))
+
 
 S164 = Claim(
     "S164",
@@ -69,10 +78,10 @@ S164 = Claim(
     "holds",
     [
         Proof(
-            P(C, given=[A, B, D]),
-            equals(g1 * g2 / N_abd, "both mention $c$, so only $Z$ cancels"),
+            P(C, given=[a, b, d_seen]),
+            equals(both / N_abd, "both mention $c$, so only $Z$ cancels"),
             given=[N_abd > 0],
-            twin=g1 / N_abd,
+            twin=g1(a, b, C) / N_abd,
         )
     ],
 )
@@ -83,10 +92,10 @@ S165 = Claim(
     "slip",
     [
         Proof(
-            Integral(C, g1 * g2 / N_abd),
+            Integral(C, both / N_abd),
             equals(1, "$N$ does not depend on $c$, so it comes out"),
-            given=[N_abd > 0, N_c > 0],
-            twin=Eq(Integral(C, g1 * g2 / N_c), 1),
+            given=[N_abd > 0],
+            twin=Eq(Integral(C, both / N_c(C)), 1),
         )
     ],
     printed=r"$N(C) = \int g_1(A, B, C) \cdot g_2(C, D)\,dC$",
@@ -99,11 +108,11 @@ S166 = Claim(
     "slip",
     [
         Proof(
-            P(D, given=[A, B, C]),
-            equals(g1 * g2 / (g1 * N_c), "$g_1$ does not mention $d$"),
-            equals(g2 / N_c, "so it cancels"),
-            given=[g1 > 0, N_c > 0, P(A, B, C) > 0],
-            twin=g1 / N_c,
+            P(D, given=[a, b, c]),
+            equals(g1(a, b, c) * g2(c, D) / (g1(a, b, c) * N_c(c)), "$g_1$ does not mention $d$"),
+            equals(g2(c, D) / N_c(c), "so it cancels"),
+            given=[g1(a, b, c) > 0, N_c(c) > 0, P(a, b, c) > 0],
+            twin=g2(c, D) * g1(a, b, c) / N_c(c),
         )
     ],
     printed=r"$p(D \mid A, B, C) = \frac{1}{N(A, B, C)} g_1(C, D)$, with "
