@@ -147,9 +147,7 @@ penalty = [
     ),
     Proof(
         grad(divergence, R),
-        equals(
-            R - inv(R).T, r"for a triangular $R$, the lower triangle of $R^{-\top}$ is diagonal"
-        ),
+        equals(R - inv(R).T, r"$\log\lvert RR^\top\rvert$ has the gradient $2R^{-\top}$"),
         given=[Definite(S)],
         twin=R - inv(R),
     ),
@@ -166,7 +164,7 @@ moved = define(r"\mathrm{d}K_{uu}", differential(L @ L.T, L, L @ T))
 
 # `below` is 1 at no two mirrored places, like the part of a matrix below its diagonal.
 j, k = index("j", m), index("k", m)
-pattern, free, G = matrix("Z", m, m, entries="binary"), matrix("X", m, m), matrix("H", m, m)
+pattern, free = matrix("Z", m, m, entries="binary"), matrix("X", m, m)
 
 
 def below(j: Term, k: Term) -> Term:

@@ -1,6 +1,9 @@
 """GP-Beta's kernel and prior: the proofs behind S196 to S200."""
 
-import sympy
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
 
 from statproof.calibration._gp_beta_link import kernel, theta
 from statproof.kernel import (
@@ -140,14 +143,14 @@ by_point = Proof(
 )
 
 
-def second_entry() -> dict[str, sympy.Rational]:
-    B = sympy.Matrix([[2, 1, 0], [1, 2, 0], [0, 0, 1]])
-    K = sympy.Matrix([[4, 1], [1, 4]]) / 4
+def second_entry() -> dict[str, Any]:
+    B = np.array([[2, 1, 0], [1, 2, 0], [0, 0, 1]])
+    K = np.array([[4, 1], [1, 4]]) * Fraction(1, 4)
     return {
         "B": B,
         "K": K,
         r"\operatorname{cov}[w_a^{(1)}, w_b^{(1)}]": B[0, 1] * K[0, 0],
-        r"(B \otimes K)_{12}": sympy.kronecker_product(B, K)[0, 1],
+        r"(B \otimes K)_{12}": np.kron(B, K)[0, 1],
     }
 
 

@@ -40,7 +40,8 @@ negative = define("p(q, 0)", kappa_0 * q ** (alpha_0 - 1) * (1 - q) ** (beta_0 -
 
 S192 = Claim(
     "S192",
-    "Beta-distributed scores give the beta map, which rises and can be the identity",
+    r"Beta-distributed scores give the beta map, which can be the identity and is monotone if "
+    r"$a, b \ge 0$",
     "holds",
     [
         Proof(

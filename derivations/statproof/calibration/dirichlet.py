@@ -8,6 +8,7 @@ from statproof.kernel import (
     Term,
     equals,
     exp,
+    identity,
     index,
     log,
     matrix,
@@ -38,6 +39,7 @@ def probability(k: Term, W: Term = W) -> Term:
 
 
 dirichlet_map = stack(k, probability(k))
+unchanged = [Eq(W, identity(K)), Eq(intercept, 0)]
 
 S185 = Claim(
     "S185",
@@ -53,9 +55,10 @@ S185 = Claim(
             r"$W_{kj} + 1$, then Bayes' rule is a softmax of $\log p$",
         ),
         Proof(
-            exp(log(p[k])) / Sum(l, exp(log(p[l]))),
+            probability(k),
+            equals(p[k] / Sum(l, p[l]), "the exponential undoes the logarithm", by=unchanged),
             equals(p[k], "the predictions sum to one"),
-            given=[Eq(Sum(l, p[l]), 1)],
+            given=[*unchanged, Eq(Sum(l, p[l]), 1)],
             twin=1 / K,
             title="With $W = I$ and $w_0 = 0$ it is the identity",
         ),

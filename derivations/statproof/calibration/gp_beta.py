@@ -33,6 +33,7 @@ from statproof.kernel import (
     equals,
     exp,
     grad,
+    half,
     index,
     lemmas,
     log,
@@ -41,7 +42,7 @@ from statproof.kernel import (
     sigmoid,
     size,
 )
-from statproof.script import Claim, Definition, Experiment, Prose, run_script
+from statproof.script import Claim, Definition, Experiment, Prose, Witness, run_script
 from statref.calibration import coregionalised_covariance, fit_gp_beta, gp_beta_density
 from statref.calibration.gp_beta.link import beta_parameters
 
@@ -125,7 +126,8 @@ S203 = Claim(
             twin=Eq(grad(cdf, y), beta_slope(level)),
         )
     ],
-    note=r"Since $a, b > 0$, the map runs from 0 to 1, and so this density integrates to one.",
+    note=r"Since $a, b > 0$, the map runs from 0 to 1, and so this density integrates to one. "
+    "Those limits are not checked by machine.",
 )
 
 S204 = Claim(
@@ -219,7 +221,7 @@ S202 = Claim(
 
 S207 = Claim(
     "S207",
-    "The marginal likelihood has no closed form",
+    "The marginal likelihood has no known closed form",
     "holds",
     [Prose("no closed form is known, and no calculation can show that there is none")],
 )
@@ -262,6 +264,14 @@ S209 = Claim(
     correct="It needs only a mode and the curvature there, however many the outputs. It is "
     "awkward here because the log likelihood need not be concave in $w$, and it offers no bound "
     "to train inducing points on in mini-batches.",
+    illustrations=[
+        Witness(
+            [a * grad(a * grad(gradients.log_slope, a), a) > 0],
+            at={gradients.q: half, a: 1, b: 1, c: 0},
+            title=r"At the median of an unchanged forecast, the log density curves upwards in "
+            r"$\log a$, and so in $w_a$",
+        )
+    ],
 )
 
 p_u, q_u = (scalar(f"{name}(#1)", "positive", over=(u,)) for name in "pq")

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from statproof.kernel import (
     Eq,
+    Integral,
     Proof,
     Sum,
     Term,
@@ -17,6 +18,7 @@ from statproof.kernel import (
     log,
     norm2,
     normal_cdf,
+    point,
     scalar,
     size,
     unit,
@@ -98,9 +100,21 @@ S183 = Claim(
 y, other, tau = scalar("y"), scalar("g'"), scalar(r"\tau", "probability")
 
 
-def pinball(g: Term) -> Term:
+def pinball(g: Term, y: Term = y) -> Term:
     return define(r"\ell(#1)", (indicator(g - y) - tau) * (g - y), g)
 
+
+outcome = point("y")
+density = scalar("p(#1)", "nonnegative", over=(outcome,))
+
+
+def mean(value: Term) -> Term:
+    return Integral(outcome, density(outcome) * value)
+
+
+covered = indicator(g - outcome)
+tangent = pinball(g, outcome) + (covered - tau) * (other - g)
+above_tangent = (indicator(other - outcome) - covered) * (other - outcome)
 
 S184 = Claim(
     "S184",
@@ -109,14 +123,14 @@ S184 = Claim(
     [Definition(quantile_calibration_curve)],
     illustrations=[
         Proof(
-            pinball(other),
+            mean(pinball(other, outcome)),
             at_least(
-                pinball(g) + (indicator(g - y) - tau) * (other - g),
-                r"in each case of $y$ against $g$ and $g'$; the last term has mean zero if "
-                r"$P(Y \le g) = \tau$",
-                gap=(indicator(other - y) - indicator(g - y)) * (other - y),
+                mean(tangent), "in each case of $y$ against $g$ and $g'$", gap=mean(above_tangent)
             ),
-            twin=pinball(g) + (indicator(g - y) - (1 - tau)) * (other - g),
+            equals(mean(pinball(g, outcome)), r"$P(Y \le g) = \tau$"),
+            given=[Eq(Integral(outcome, density(outcome)), 1), Eq(mean(covered), tau)],
+            example={g: Fraction(1, 2)},
+            twin=mean(pinball(other, outcome)) <= mean(pinball(g, outcome)),
             title=r"The expected pinball loss $\ell$ is least at a true $\tau$-quantile",
         )
     ],

@@ -42,7 +42,7 @@ def covered(generator: np.random.Generator) -> NDArray[np.bool_]:
 
 S186 = Claim(
     "S186",
-    "One map of $[0, 1]$ repairs quantile calibration",
+    "One map of $[0, 1]$ repairs quantile calibration, if the levels have a positive density",
     "holds",
     [
         Proof(
@@ -67,15 +67,18 @@ S186 = Claim(
             twin=8 / 9,
         )
     ],
+    note="Two facts of calculus are taken as read: a positive density makes $C$ strictly "
+    r"increasing, and continuous, so that every $\tau$ is some $C(u)$. If many outcomes share one "
+    "level, no map can spread them out.",
 )
 
 # Distribution calibration. The forecast s has weight π(s), and is itself a density of y.
 
 s, y = point("s"), point("y")
 tau = scalar(r"\tau", "probability")
-weight = scalar(r"\pi(#1)", "positive", over=(s,))
-forecast = scalar("f_{#1}(#2)", "positive", over=(s, y))
-conditional = scalar(r"p(#2 \mid #1)", "positive", over=(s, y))
+weight = scalar(r"\pi(#1)", "nonnegative", over=(s,))
+forecast = scalar("f_{#1}(#2)", "nonnegative", over=(s, y))
+conditional = scalar(r"p(#2 \mid #1)", "nonnegative", over=(s, y))
 quantile = scalar(r"G_\tau(#1)", over=(s,))
 below = indicator(quantile(s) - y)
 
@@ -157,8 +160,8 @@ S189 = Claim(
     ],
     printed="Given a predicted mean 0 and standard deviation 1, we cannot say that the target is "
     "distributed as Gaussian(2, 1).",
-    correct="Gaussian(0, 1), or a predicted mean of 2. As printed it is true of any forecaster, "
-    "and the point of S188 is lost.",
+    correct="Gaussian(0, 1), or a predicted mean of 2. As printed it is true even of a perfect "
+    "forecaster, and the point of S188 is lost.",
 )
 
 if __name__ == "__main__":
