@@ -10,3 +10,4 @@ from statproof.kernel.typeset import plain
 def test_statement(id):
     result = catalogue.claim(id).result
     assert result.passed, plain("\n".join(result.problems))
+    assert not any("begin" in plain(finding.detail) for finding in result.findings), "raw TeX"

@@ -120,7 +120,7 @@ def _exact_tex(value: Any) -> str:
     if isinstance(value, bool | np.bool_ | str):
         return rf"\text{{{str(value).lower() if not isinstance(value, str) else value}}}"
     if isinstance(value, sympy.Basic | sympy.MatrixBase) and not isinstance(value, sympy.Rational):
-        return str(sympy.latex(value))
+        return str(sympy.latex(value, mat_str="bmatrix", mat_delim=""))
     return literal(value)
 
 

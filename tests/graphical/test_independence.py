@@ -45,11 +45,11 @@ def test_a_conditional_is_the_proved_ratio(table):
             assert_close(conditional(weights, 0, {2: at[proved.z]})[at[proved.x]], exact)
 
 
-@given(tables(3, least=1))
+@given(tables(3))
 def test_mutual_information_is_the_proved_sum_and_obeys_its_bound(table):
-    p = normalised(table)
+    p = normalised(table[:, :, table.any(axis=(0, 1))])  # the proof leaves out an impossible z
     q = p.sum(1, keepdims=True) * p.sum(0, keepdims=True) / p.sum((0, 1), keepdims=True)
-    values = {proved.positive: p, proved.q: q}
+    values = {proved.p: p, proved.q: q}
     got = mutual_information(table, 0, 1, 2)
     assert_close(got, evaluate(proved.information, values), scale=1)
     assert got >= evaluate(proved.distance, values) - 1e-15

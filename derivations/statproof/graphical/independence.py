@@ -147,7 +147,6 @@ S141 = Claim(
 # Information. A state with p = 0 adds nothing; adding o there keeps its logarithm defined.
 
 q, r = table("q", X, Y, Z), table("r", X, Y, Z, entries="positive")
-positive = p  # as the cross-tests call it
 all_states, joint, split, root = (Z, X, Y), p(X, Y, Z), q(X, Y, Z), r(X, Y, Z)
 o = define("o", indicator(-joint))
 information = define(r"I(X; Y \mid Z)", Sum(all_states, joint * log((joint + o) / (split + o))))

@@ -184,7 +184,7 @@ def parity() -> dict[str, object]:
         return chance(dict.fromkeys(targets + inputs, 0)) / chance(dict.fromkeys(inputs, 0))
 
     return {
-        r"\text{(3) holds}": all(
+        r"\text{pairwise independent}": all(
             chance({j: s, k: t}) == chance({j: s}) * chance({k: t})
             for j, k in ((0, 1), (2, 1), (3, 0), (2, 3))
             for s, t in product((0, 1), repeat=2)
