@@ -109,7 +109,9 @@ class Identity:
 
 def is_safe(coefficient: Expr) -> bool:
     """Whether a coefficient is a real number for every value of its unknowns."""
-    return bool(coefficient.is_Rational or coefficient.is_real)
+    if coefficient.is_Rational:
+        return True
+    return bool(coefficient.is_real and scalars.one_fraction(coefficient).is_real)
 
 
 def rule(relation: Poly) -> tuple[Word, Poly]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 from statproof.kernel.calculus import core
-from statproof.kernel.scalars import Stuck
+from statproof.kernel.scalars import Stuck, one_fraction
 from statproof.kernel.signs import Signs
 from statproof.kernel.terms import BINDERS, Term, fresh, opened
 
@@ -41,7 +41,7 @@ def _problem(node: Term, signs: Signs) -> str | None:
     if node.op == "binomial":
         return None if _is_natural(a, signs) and _is_natural(b, signs) else "it needs whole numbers"
     if node.op == "power":
-        exponent = signs.entries.scalar(b)
+        exponent = one_fraction(signs.entries.scalar(b))
         if _is_natural(b, signs) or (exponent.is_integer and signs.is_nonzero(a)):
             return None
         if exponent.is_positive and signs.is_nonnegative(a):
@@ -50,5 +50,5 @@ def _problem(node: Term, signs: Signs) -> str | None:
 
 
 def _is_natural(node: Term, signs: Signs) -> bool:
-    value = signs.entries.scalar(node)
+    value = one_fraction(signs.entries.scalar(node))
     return bool(value.is_integer and value.is_nonnegative)

@@ -119,6 +119,12 @@ def power(base: Expr, exponent: Expr) -> Expr:
     return sympy.expand_power_base(base**exponent)
 
 
+def one_fraction(value: Expr) -> Expr:
+    """The form in which to ask for a sign. For integers n, d ≥ 1, sympy 1.14 takes 2/(nd) to be
+    least at n = d = 1, and so calls 2/(nd) - 1 positive."""
+    return sympy.together(value)
+
+
 def numerator(value: Expr) -> Expr:
     return sympy.expand(sympy.together(value).as_numer_denom()[0])
 

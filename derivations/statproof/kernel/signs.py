@@ -11,7 +11,7 @@ from statproof.kernel.entries import Entries
 from statproof.kernel.facts import instances
 from statproof.kernel.hints import Hints
 from statproof.kernel.operations import Eq
-from statproof.kernel.scalars import Expr, Stuck
+from statproof.kernel.scalars import Expr, Stuck, one_fraction
 from statproof.kernel.terms import (
     Relation,
     Term,
@@ -170,7 +170,7 @@ class Signs:
         if self.is_positive(node) or self.is_positive(-node):
             return True
         try:
-            return bool(self.entries.scalar(node).is_nonzero)
+            return bool(one_fraction(self.entries.scalar(node)).is_nonzero)
         except Stuck:
             return False
 
