@@ -2,9 +2,9 @@
 
 import pytest
 
-from statproof.kernel import Eq, Ne, check
+from statproof.kernel import Eq, Ne, Sum, check, det, indicator
 from statproof.kernel.checker import is_safe
-from tests.support.letters import bit, d, derives, i, n
+from tests.support.letters import P, a, bit, d, derives, i, k, n, y
 
 
 falling = 2 / (n * d) - 1  # 1 at n = d = 1, then 0, then negative
@@ -27,3 +27,10 @@ def test_a_reciprocal_of_sizes_is_not_least_at_the_least_sizes(claim):
 def test_a_certificate_cannot_divide_by_a_difference_of_reciprocals():
     assert not is_safe(1 / (2 / (n.data * d.data) - 1))
     assert check(Ne(2 / (n * d) + 1, 0))
+
+
+def test_a_case_at_one_index_says_nothing_of_a_determinant_at_another():
+    # Where yᵢ > 0 the sum counts, and at odd d another yₖ can make it as negative as one likes.
+    factor = 1 + (1 - indicator(-y[i])) * Sum(k, det(y[k] * P)) / 10**6
+    assert not derives(det(factor * P) > 0)
+    assert derives(Sum(k, det(y[k] * P)) + a**2 > 0, [y[i] > 0])

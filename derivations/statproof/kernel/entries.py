@@ -42,6 +42,8 @@ class Entries:
         self.places: dict[Term, Expr] = {}
         self.ranges: dict[Expr, Size] = {}
         self.noises: dict[Term, int] = {}
+        # Fresh, so that no fact in hand, not even that of a case, can be about a slot.
+        self._slot = cache(lambda _, size: fresh(make("index", data=Position("slot", size))))
         self.scalar = cache(lambda node: self.entry(node, ZERO, ZERO))
 
     def is_zero(self, goal: Term, zeros: Sequence[Term]) -> bool:
@@ -147,10 +149,7 @@ class Entries:
         """An inverse, a determinant or a rank: an unknown function of the indices inside it."""
         inner = node.args[0]
         free = [part for part in subterms(inner) if part.op in POSITIONS and part in inner.free]
-        slots = {
-            part: make("element", data=Position("slot", part.data.range, -1 - k))
-            for k, part in enumerate(free)
-        }
+        slots = {part: self._slot(k, part.data.range) for k, part in enumerate(free)}
         pattern = rename(inner, slots)
         key = (node.op, tuple(slots.values()), self.words.key(pattern))
         args = [*([sums.OUTCOME] if inner.is_random else []), *map(self._place, free), i, j]
