@@ -2,9 +2,9 @@
 
 import pytest
 
-from statproof.kernel import Eq, Ne, Sum, check, det, indicator
+from statproof.kernel import Eq, Ne, Sum, check, define, det, grad, indicator, inv, matrix, tex
 from statproof.kernel.checker import is_safe
-from tests.support.letters import P, a, bit, d, derives, i, k, n, y
+from tests.support.letters import A, B, I, P, a, bit, d, derives, i, k, n, one_i, y
 
 
 falling = 2 / (n * d) - 1  # 1 at n = d = 1, then 0, then negative
@@ -34,3 +34,21 @@ def test_a_case_at_one_index_says_nothing_of_a_determinant_at_another():
     factor = 1 + (1 - indicator(-y[i])) * Sum(k, det(y[k] * P)) / 10**6
     assert not derives(det(factor * P) > 0)
     assert derives(Sum(k, det(y[k] * P)) + a**2 > 0, [y[i] > 0])
+
+
+def test_two_inverses_that_print_alike_are_both_assumed():
+    first, second = define("M", A), define("M", B)
+    assert check(Eq(inv(first) @ A + inv(second) @ B, 2 * I)).invertible == (first, second)
+
+
+def test_an_inverse_at_one_index_does_not_stand_for_those_at_all():
+    G = matrix("G_{#1}", d, d, over=(i,))
+    everywhere = Sum(i, inv(G(i)))
+    assert len(check(Eq(everywhere + inv(G(i)), inv(G(i)) + everywhere)).invertible) == 1
+    assert len(check(Eq(everywhere + inv(G(one_i)), inv(G(one_i)) + everywhere)).invertible) == 2
+
+
+def test_the_inverses_that_a_derivative_needs_keep_their_indices():
+    G = matrix("G_{#1 #2}", d, d, over=(i, k))
+    slope = grad(Sum((i, k), det(a * G(i, i)) + det(a * G(i, k))), a)
+    assert len(set(map(tex, check(Eq(slope, slope)).invertible))) == 2

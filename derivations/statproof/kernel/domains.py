@@ -17,7 +17,8 @@ def require_defined(root: Term, signs: Signs) -> list[Term]:
     @cache
     def visit(node: Term) -> None:
         if node.op in BINDERS:
-            return visit(opened(node, fresh(node.args[0], node.data)))
+            name = node.data or "ijklmn"[node.height % 6]  # a derivative's sums have no names
+            return visit(opened(node, fresh(node.args[0], name)))
         for part in node.args[:1] if node.op == "notation" else node.args:
             visit(part)
         if node.op in ("differential", "gradient"):

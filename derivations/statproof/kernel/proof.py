@@ -12,13 +12,25 @@ from typing import Literal, TypeAlias
 from statproof.kernel.calculus import core
 from statproof.kernel.domains import require_defined
 from statproof.kernel.exact import Instance, Undefined
+from statproof.kernel.facts import free_of_kind
 from statproof.kernel.instances import Values, all_sizes, sides
 from statproof.kernel.lemmas import Citation
 from statproof.kernel.rules import follows
 from statproof.kernel.sampling import draw_instances
 from statproof.kernel.scalars import Stuck
 from statproof.kernel.signs import Signs
-from statproof.kernel.terms import Operand, Relation, ShapeError, Term, relation, subterms, term
+from statproof.kernel.terms import (
+    Operand,
+    Position,
+    Relation,
+    ShapeError,
+    Term,
+    make,
+    relation,
+    rename,
+    subterms,
+    term,
+)
 from statproof.kernel.typeset import numbers, plain, tex
 
 Support: TypeAlias = "Relation | Citation | Proof"
@@ -247,8 +259,17 @@ def _proved(
     fixed = any(size.is_Integer and size > 1 for size in all_sizes(sides([*relations, *given])))
     fixed = fixed or any(map(_limits_a_size, given))
     strength = "fixed-size" if fixed else "cited" if lemmas else "all-sizes"
-    assumed = tuple({tex(matrix): matrix for matrix in invertible}.values())
+    assumed = tuple({(tex(m), _meaning(m)): m for m in invertible}.values())
     return Outcome("proved", "", strength, assumed, tuple(dict.fromkeys(lemmas)))
+
+
+def _meaning(matrix: Term) -> Term:
+    """Equal for two assumed inverses only if either one implies the other."""
+    every = [
+        p for p in free_of_kind(matrix, "index", "element") if p.op == "index" or p.data.serial
+    ]
+    names = {p: make("index", data=Position("", p.data.range, k)) for k, p in enumerate(every)}
+    return core(rename(matrix, names))
 
 
 def _limits_a_size(assumption: Relation) -> bool:
