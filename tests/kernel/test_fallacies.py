@@ -2,9 +2,24 @@
 
 import pytest
 
-from statproof.kernel import Eq, Ne, Sum, check, define, det, grad, indicator, inv, matrix, tex
+from statproof.kernel import (
+    E,
+    Eq,
+    Ne,
+    Sum,
+    check,
+    define,
+    det,
+    exp,
+    grad,
+    indicator,
+    inv,
+    matrix,
+    noise,
+    tex,
+)
 from statproof.kernel.checker import is_safe
-from tests.support.letters import A, B, I, P, a, bit, d, derives, i, k, n, one_i, y
+from tests.support.letters import A, B, I, P, a, bit, d, derives, i, j, k, l, n, one_i, u, y, z
 
 
 falling = 2 / (n * d) - 1  # 1 at n = d = 1, then 0, then negative
@@ -52,3 +67,10 @@ def test_the_inverses_that_a_derivative_needs_keep_their_indices():
     G = matrix("G_{#1 #2}", d, d, over=(i, k))
     slope = grad(Sum((i, k), det(a * G(i, i)) + det(a * G(i, k))), a)
     assert len(set(map(tex, check(Eq(slope, slope)).invertible))) == 2
+
+
+def test_all_expectations_are_under_one_law():
+    w = noise("w")
+    assert check(Eq(E(z[j] * z[l] * w), E(w * z[j] * z[l])))
+    apart = E(exp(w)) + E(exp(u.T @ z))
+    assert check(Eq(E(exp(w) + exp(u.T @ z)), apart)).status != "refuted"

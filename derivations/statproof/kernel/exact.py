@@ -84,11 +84,22 @@ _FUNCTIONS: dict[str, Any] = {
 }
 
 
+def _hadamard(length: int) -> list[Matrix]:
+    """Columns of ±1 that, if equally likely, have mean 0 and covariance I."""
+    return [
+        np.array(
+            [[fmpq((-1) ** (row & k).bit_count())] for k in range(1, length + 1)], dtype=object
+        )
+        for row in range(2 ** length.bit_length())
+    ]
+
+
 class Instance:
     """Numbers for the sizes, symbols and elements of a claim.
 
-    An integral runs over the points 0, 1, 2, ... with unit weights. Noise takes the values
-    ±1 along the columns of a Hadamard matrix, which have mean 0 and covariance I.
+    An integral runs over the points 0, 1, 2, ... with unit weights. Each noise takes the
+    values ±1 along the columns of a Hadamard matrix, independently of the others, so that all
+    expectations are under one law, whichever noises they mention.
     """
 
     def __init__(self, sizes: Mapping[Size, int], values: Mapping[Term, Any]) -> None:
@@ -161,13 +172,8 @@ class Instance:
 
     def _outcomes(self, node: Term) -> Iterator[dict[Term, Matrix]]:
         noises = [part for part in subterms(node) if part.op == "symbol" and part.data.random]
-        lengths = [self.length(z.shape[0]) for z in noises]
-        for row in range(2 ** sum(lengths).bit_length()):
-            signs = (fmpq((-1) ** (row & (k + 1)).bit_count()) for k in range(sum(lengths)))
-            yield {
-                z: np.array([[next(signs)] for _ in range(length)], dtype=object)
-                for z, length in zip(noises, lengths, strict=True)
-            }
+        for choice in product(*(_hadamard(self.length(z.shape[0])) for z in noises)):
+            yield dict(zip(noises, choice, strict=True))
 
     def places(self, claim: Relation | Term) -> Iterator[dict[Term, int]]:
         """Every setting of the free indices."""
