@@ -6,20 +6,24 @@ from statproof.kernel import (
     E,
     Eq,
     Ne,
+    ShapeError,
     Sum,
     check,
+    cov,
     define,
     det,
+    diag,
     exp,
     grad,
     indicator,
     inv,
+    log_normal,
     matrix,
     noise,
     tex,
 )
 from statproof.kernel.checker import is_safe
-from tests.support.letters import A, B, I, P, a, bit, d, derives, i, j, k, l, n, one_i, u, y, z
+from tests.support.letters import A, B, I, P, X, a, bit, d, derives, i, j, k, l, n, one_i, u, y, z
 
 
 falling = 2 / (n * d) - 1  # 1 at n = d = 1, then 0, then negative
@@ -74,3 +78,17 @@ def test_all_expectations_are_under_one_law():
     assert check(Eq(E(z[j] * z[l] * w), E(w * z[j] * z[l])))
     apart = E(exp(w)) + E(exp(u.T @ z))
     assert check(Eq(E(exp(w) + exp(u.T @ z)), apart)).status != "refuted"
+
+
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda: diag(u.T),
+        lambda: cov(z.T),
+        lambda: log_normal(u.T, 0, 1),
+        lambda: log_normal(X, 0, 1),
+    ],
+)
+def test_notation_for_a_column_takes_nothing_else(build):
+    with pytest.raises(ShapeError, match="needs a column"):
+        build()

@@ -13,6 +13,7 @@ from statproof.kernel.terms import (
     Term,
     basis,
     bind,
+    describe,
     fresh,
     make,
     notation,
@@ -95,8 +96,14 @@ def stack(i: Term, row: Term) -> Term:
     return notation("stack", body)
 
 
+def _require_column(value: Term, role: str) -> None:
+    if value.shape[1] != 1:
+        raise ShapeError(f"{role} needs a column, not a {describe(value)}")
+
+
 def diag(column: Term) -> Term:
     """The diagonal matrix with a column on its diagonal."""
+    _require_column(column, "diag")
     i = fresh(make("index", data=Position("i", column.shape[0])))
     body = bind("sum", i, column[i] * (unit(i) @ unit(i).T), "i")
     return notation(r"\operatorname{diag}(#1)", body, column)
@@ -107,12 +114,14 @@ def cov(left: Term, right: Term | None = None) -> Term:
     if right is None:
         name = "var" if left.is_scalar else "cov"
         return notation(rf"\operatorname{{{name}}}[#1]", cov(left, left).args[0], left)
+    _require_column(left, "cov")
     body = E((left - E(left)) @ (right - E(right)).T)
     return notation(r"\operatorname{cov}[#1, #2]", body, left, right)
 
 
 def log_normal(x: Term, mean: Operand, covariance: Operand) -> Term:
     """The log density of a Gaussian. A scalar `covariance` is a multiple of the identity."""
+    _require_column(x, "log_normal")
     mean, covariance, d = term(mean, x.shape), term(covariance), rows(x)
     if covariance.is_scalar:
         body = -half * (d * log(2 * pi * covariance) + norm2(x - mean) / covariance)
