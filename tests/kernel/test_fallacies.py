@@ -6,6 +6,7 @@ from statproof.kernel import (
     E,
     Eq,
     Ne,
+    Relation,
     ShapeError,
     Sum,
     check,
@@ -92,3 +93,11 @@ def test_all_expectations_are_under_one_law():
 def test_notation_for_a_column_takes_nothing_else(build):
     with pytest.raises(ShapeError, match="needs a column"):
         build()
+
+
+@pytest.mark.parametrize(
+    ("left", "kind", "right"), [(A, ">", B), (a, "=>", a), (u, "=", y), (X, "definite", X)]
+)
+def test_a_relation_built_directly_is_checked_too(left, kind, right):
+    with pytest.raises(ShapeError):
+        Relation(left, kind, right)

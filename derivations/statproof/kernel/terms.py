@@ -22,6 +22,7 @@ Operand: TypeAlias = "Term | int | Fraction"
 
 SCALAR: Shape = (sympy.S.One, sympy.S.One)
 BINDERS = ("sum", "product")
+KINDS = ("=", "!=", ">=", ">", "<=", "<", "definite", "semidefinite")
 POSITIONS = ("index", "element", "bound")
 
 
@@ -179,8 +180,23 @@ class Relation:
     """Two terms compared. It speaks of every value of each free index."""
 
     left: Term
-    kind: str  # one of = != >= > <= <, or "definite" and "semidefinite" for left - right
+    kind: str  # one of KINDS; "definite" and "semidefinite" speak of left - right
     right: Term
+
+    def __post_init__(self) -> None:
+        left, kind, right = self.left, self.kind, self.right
+        if kind not in KINDS:
+            raise ShapeError(f"a relation is one of {', '.join(KINDS)}, not {kind!r}")
+        if left.shape != right.shape:
+            raise ShapeError(f"cannot compare a {describe(left)} with a {describe(right)}")
+        if kind[0] in "<>" and not left.is_scalar:
+            raise ShapeError(
+                f"{kind} compares scalars, not a {describe(left)}; compare the entries"
+            )
+        if kind.endswith("definite") and left.shape[0] != left.shape[1]:
+            raise ShapeError(f"a {describe(left)} is not square, so it cannot be {kind}")
+        for side in (left, right):
+            require_applied(side)
 
     @property
     def excess(self) -> Term:
@@ -207,14 +223,7 @@ class Relation:
 def relation(left: Operand, kind: str, right: Operand) -> Relation:
     """Compare two terms of one shape. Only scalars are ordered."""
     left = term(left, right.shape if isinstance(right, Term) else SCALAR)
-    right = term(right, left.shape)
-    if left.shape != right.shape:
-        raise ShapeError(f"cannot compare a {describe(left)} with a {describe(right)}")
-    if kind[0] in "<>" and not left.is_scalar:
-        raise ShapeError(f"{kind} compares scalars, not a {describe(left)}; compare the entries")
-    for side in (left, right):
-        require_applied(side)
-    return Relation(left, kind, right)
+    return Relation(left, kind, term(right, left.shape))
 
 
 @cache
