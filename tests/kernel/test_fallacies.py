@@ -22,9 +22,31 @@ from statproof.kernel import (
     matrix,
     noise,
     tex,
+    tr,
 )
 from statproof.kernel.checker import is_safe
-from tests.support.letters import A, B, I, P, X, a, bit, d, derives, i, j, k, l, n, one_i, u, y, z
+from tests.support.letters import (
+    A,
+    B,
+    I,
+    In,
+    P,
+    X,
+    a,
+    bit,
+    d,
+    derives,
+    i,
+    j,
+    k,
+    l,
+    n,
+    one,
+    one_i,
+    u,
+    y,
+    z,
+)
 
 
 falling = 2 / (n * d) - 1  # 1 at n = d = 1, then 0, then negative
@@ -101,3 +123,15 @@ def test_notation_for_a_column_takes_nothing_else(build):
 def test_a_relation_built_directly_is_checked_too(left, kind, right):
     with pytest.raises(ShapeError):
         Relation(left, kind, right)
+
+
+@pytest.mark.parametrize(
+    "limit", [Eq(tr(In), 2), Eq(Sum(i, 1), 2), Eq(one.T @ one, 2), i <= 1], ids=str
+)
+def test_a_size_is_fixed_however_the_limit_is_written(limit):
+    assert check(Eq(y, y), [limit]).strength == "fixed-size"
+
+
+def test_an_assumption_that_large_sizes_can_meet_fixes_nothing():
+    assert check(Eq(X, X), [tr(In) > tr(I)]).strength == "all-sizes"
+    assert check(Eq(X, X), [Ne(n, d), 1 / (n - d) > 0]).strength == "all-sizes"

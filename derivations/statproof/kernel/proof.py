@@ -274,13 +274,19 @@ def _meaning(matrix: Term) -> Term:
 
 def _limits_a_size(assumption: Relation) -> bool:
     """Whether it speaks of sizes alone, and fails when they are large, however they compare."""
-    parts = list(subterms(*sides([assumption])))
-    if not all(part.is_scalar and not part.free for part in parts):
+    roots = sides([assumption])
+    letters = list({letter for size in all_sizes(roots) for letter in size.free_symbols})
+    if any(leaf.op != "index" for root in roots for leaf in root.free):
         return False
-    letters = [part.data for part in parts if part.op == "size"]
-    trials = product((999, 1000, 1001, 2000), repeat=len(letters))
-    at = (Instance(dict(zip(letters, trial, strict=True)), {}) for trial in trials)
-    return all(instance.truth(assumption) is False for instance in at)
+    if not all(letter.is_integer for letter in letters):  # it is about a measure space
+        return False
+    cheap = all(part.is_scalar and not part.free for part in subterms(*roots))
+    large = 1000 if cheap else 16
+    for trial in product((large - 1, large, large + 1, 2 * large), repeat=len(letters)):
+        with suppress(Undefined):
+            if Instance(dict(zip(letters, trial, strict=True)), {}).truth(assumption) is not False:
+                return False
+    return True
 
 
 def _decide(
