@@ -135,3 +135,7 @@ def test_a_size_is_fixed_however_the_limit_is_written(limit):
 def test_an_assumption_that_large_sizes_can_meet_fixes_nothing():
     assert check(Eq(X, X), [tr(In) > tr(I)]).strength == "all-sizes"
     assert check(Eq(X, X), [Ne(n, d), 1 / (n - d) > 0]).strength == "all-sizes"
+
+
+def test_numbers_that_barely_break_an_assumed_inequality_refute_nothing():
+    assert check(a <= 0, [1 - exp(-1000) * a >= 1]).status != "refuted"

@@ -113,7 +113,7 @@ def violation(instance: Instance, given: Sequence[Relation]) -> str | None:
     unpinned = {key: value for key, value in instance.values.items() if key.op != "index"}
     for assumption in given:  # each speaks of every index
         truth = Instance(instance.sizes, unpinned).truth(assumption)
-        if truth is False or (truth is None and assumption.kind not in ("=", ">=", "<=")):
+        if truth is False or (truth is None and assumption.kind != "="):
             return str(assumption)
     return None
 
