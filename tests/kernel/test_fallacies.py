@@ -23,6 +23,7 @@ from statproof.kernel import (
     noise,
     tex,
     tr,
+    vector,
 )
 from statproof.kernel.checker import is_safe
 from tests.support.letters import (
@@ -139,3 +140,10 @@ def test_an_assumption_that_large_sizes_can_meet_fixes_nothing():
 
 def test_numbers_that_barely_break_an_assumed_inequality_refute_nothing():
     assert check(a <= 0, [1 - exp(-1000) * a >= 1]).status != "refuted"
+
+
+def test_a_row_does_not_print_like_another_letter():
+    x, family = vector("x", n), vector("x_{#1}", d, over=(i,))
+    assert tex(X[i] * x[i]) == r"X_{i\cdot}^\top x_{i}"
+    assert tex(Eq(Sum(i, X[i]), family(k))) == r"\sum_{i} X_{i\cdot}^\top = x_{k}"
+    assert tex(X[i].T @ vector("x", d)) == r"x_{i}^\top x"

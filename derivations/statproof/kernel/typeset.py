@@ -13,7 +13,17 @@ from flint import arb, fmpq
 
 from statproof.kernel.exact import Instance, exact
 from statproof.kernel.shorthand import DEFINED, size_term
-from statproof.kernel.terms import BINDERS, Relation, Space, Term, make, opened
+from statproof.kernel.terms import (
+    BINDERS,
+    Relation,
+    Space,
+    Term,
+    make,
+    map_parts,
+    notation,
+    opened,
+    subterms,
+)
 from statproof.kernel.unicode import plain
 
 __all__ = ["RELATIONS", "definitions", "letters", "literal", "numbers", "plain", "tex", "text"]
@@ -50,13 +60,38 @@ _BRACKETS = {"(": ")", "[": "]", r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 def tex(value: Term | Relation) -> str:
     """A term or a relation in TeX."""
     if isinstance(value, Relation):
-        return f"{tex(value.left)} {RELATIONS[value.kind]} {tex(value.right)}"
-    return _print(value)[0]
+        left, right = _told_apart(value.left, value.right)
+        return f"{_tex(left)} {RELATIONS[value.kind]} {_tex(right)}"
+    return _tex(*_told_apart(value))
 
 
 def text(value: Term | Relation) -> str:
     """A term or a relation on one line of Unicode."""
     return plain(f"${tex(value)}$")
+
+
+def _tex(node: Term) -> str:
+    return _print(node)[0]
+
+
+def _told_apart(*roots: Term) -> tuple[Term, ...]:
+    """The same terms, with the rows of X written in full if xᵢ already means something else."""
+    parts = list(subterms(*roots))
+    indexed = [p.args[0] for p in parts if p.op == "apply" and len(p.args) == 2]
+    indexed += [p.args[1] for p in parts if p.data == "entry" and len(p.args) == 3]
+    taken = {
+        re.sub(r"_\{?#1\}?$", "", p.data.name) if p.op == "symbol" else _tex(p) for p in indexed
+    }
+    clashes = {p.args[1] for p in parts if p.data == "row" and _tex(p.args[1]).lower() in taken}
+
+    @cache
+    def visit(node: Term) -> Term:
+        changed = map_parts(node, visit)
+        if node.data == "row" and node.args[1] in clashes:
+            return notation("row in full", *changed.args)
+        return changed
+
+    return tuple(map(visit, roots)) if clashes else roots
 
 
 def _bracket(inner: str) -> str:
@@ -69,7 +104,7 @@ def _at_least(level: int, node: Term) -> str:
 
 
 def _fill(template: str, args: Iterable[Term]) -> str:
-    parts = [tex(arg) for arg in args]
+    parts = [_tex(arg) for arg in args]
     if any(map(_TALL.search, parts)):
         for left, right in _BRACKETS.items():
             if template.count(left) == template.count(right) == 1 and "\\left" not in template:
@@ -110,14 +145,14 @@ def _print(node: Term) -> tuple[str, int]:
         case "symbol" | "index" | "element" | "bound":
             return _name(re.sub(r"#\d", r"\\cdot ", node.data.name))
         case "apply" if "#" not in a.data.name:
-            return _name(_subscript(a.data.name, " ".join(map(tex, node.args[1:]))))
+            return _name(_subscript(a.data.name, " ".join(map(_tex, node.args[1:]))))
         case "apply":
             return _name(_fill(a.data.name, node.args[1:]))
         case "add" if b.op == "negate":
-            return f"{tex(a)} - {_at_least(BIG, b.args[0])}", SUM
+            return f"{_tex(a)} - {_at_least(BIG, b.args[0])}", SUM
         case "add":
-            right = tex(b)
-            return f"{tex(a)} {'- ' + right[1:] if right.startswith('-') else '+ ' + right}", SUM
+            right = _tex(b)
+            return f"{_tex(a)} {'- ' + right[1:] if right.startswith('-') else '+ ' + right}", SUM
         case "negate":
             return f"-{_at_least(BIG, a)}", SUM
         case "scale" | "matmul" | "divide" if rest := _unsigned(node):
@@ -125,7 +160,7 @@ def _print(node: Term) -> tuple[str, int]:
         case "scale" | "matmul":
             return _product(a, b)
         case "divide" if node.is_scalar:
-            return rf"\frac{{{tex(a)}}}{{{tex(b)}}}", PRODUCT
+            return rf"\frac{{{_tex(a)}}}{{{_tex(b)}}}", PRODUCT
         case "divide":
             return _product(1 / b, a)[0], BIG  # bracketed inside a longer product
         case "transpose":
@@ -133,7 +168,7 @@ def _print(node: Term) -> tuple[str, int]:
         case "inverse":
             return f"{_at_least(ATOM, a)}^{{-1}}", POWER
         case "power":
-            exponent = str(b.data) if b.op == "number" else tex(b)
+            exponent = str(b.data) if b.op == "number" else _tex(b)
             return f"{_at_least(ATOM, a)}^{{{exponent}}}", POWER
         case "exp" if a.op == "notation" and a.data.startswith(r"\log\mathcal{N}"):
             return _fill(a.data.removeprefix(r"\log"), a.args[1:]), ATOM
@@ -142,11 +177,11 @@ def _print(node: Term) -> tuple[str, int]:
         case "sum" | "product":
             return _binder(node), BIG
         case "gradient":
-            return rf"\nabla_{{{tex(b)}}} {_at_least(POWER, a)}", BIG
+            return rf"\nabla_{{{_tex(b)}}} {_at_least(POWER, a)}", BIG
         case "differential" if b.op == "number" and b.data == 1:
-            return rf"\frac{{\partial}}{{\partial {tex(node.args[1])}}} {_at_least(POWER, a)}", BIG
+            return rf"\frac{{\partial}}{{\partial {_tex(node.args[1])}}} {_at_least(POWER, a)}", BIG
         case "differential":
-            return rf"\mathrm{{d}}_{{{tex(node.args[1])}}} {_at_least(POWER, a)}\,[{tex(b)}]", BIG
+            return rf"\mathrm{{d}}_{{{_tex(node.args[1])}}} {_at_least(POWER, a)}\,[{_tex(b)}]", BIG
         case "notation":
             return _notation(node)
     return _CONSTANTS.get(node.op) or _fill(_FUNCTIONS[node.op], node.args), ATOM
@@ -180,7 +215,7 @@ def _binder(node: Term) -> str:
         return rf"\int {inner} \,\mathrm{{d}}{name}"
     sign = r"\sum" if node.op == "sum" else r"\prod"
     if size.is_Add and size.as_coeff_Add()[0] == 1:
-        return rf"{sign}_{{{name}=0}}^{{{tex(size_term(size - 1))}}} {inner}"
+        return rf"{sign}_{{{name}=0}}^{{{_tex(size_term(size - 1))}}} {inner}"
     return rf"{sign}_{{{name}}} {inner}"
 
 
@@ -189,11 +224,11 @@ def _notation(node: Term) -> tuple[str, int]:
     if node.data == "stack":
         name, row = _open(body)
         entry = row.args[1].args[0]
-        return rf"\left[{tex(entry if entry.is_scalar else entry.T)}\right]_{{{name}}}", ATOM
-    if node.data in ("entry", "row"):
-        base, indices = tex(shown[0]), " ".join(map(tex, shown[1:]))
-        if node.data == "row":  # the rows of X are xᵢ, and those of Φ are φᵢ
-            if not re.fullmatch(r"[A-Z]|\\(Phi|Psi|Theta|Gamma)", base):
+        return rf"\left[{_tex(entry if entry.is_scalar else entry.T)}\right]_{{{name}}}", ATOM
+    if node.data in ("entry", "row", "row in full"):
+        base, indices = _tex(shown[0]), " ".join(map(_tex, shown[1:]))
+        if node.data != "entry":  # the rows of X are xᵢ, and those of Φ are φᵢ
+            if node.data != "row" or not re.fullmatch(r"[A-Z]|\\(Phi|Psi|Theta|Gamma)", base):
                 return _subscript(base, indices + r"\cdot") + r"^\top", POWER
             base = base.lower()
         return _name(_subscript(base, indices))
