@@ -49,7 +49,6 @@ from tests.support.letters import (
     z,
 )
 
-
 falling = 2 / (n * d) - 1  # 1 at n = d = 1, then 0, then negative
 
 

@@ -82,12 +82,13 @@ def _told_apart(*roots: Term) -> tuple[Term, ...]:
     taken = {
         re.sub(r"_\{?#1\}?$", "", p.data.name) if p.op == "symbol" else _tex(p) for p in indexed
     }
-    clashes = {p.args[1] for p in parts if p.data == "row" and _tex(p.args[1]).lower() in taken}
+    matrices = {p.args[1] for p in parts if (p.op, p.data) == ("notation", "row")}
+    clashes = {matrix for matrix in matrices if _tex(matrix).lower() in taken}
 
     @cache
     def visit(node: Term) -> Term:
         changed = map_parts(node, visit)
-        if node.data == "row" and node.args[1] in clashes:
+        if (node.op, node.data) == ("notation", "row") and node.args[1] in clashes:
             return notation("row in full", *changed.args)
         return changed
 
