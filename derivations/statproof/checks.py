@@ -57,7 +57,7 @@ class Refutation:
         instance = instance_at(self.at)
         if broken := violation(instance, self.given):
             return Finding(False, "witness", f"the numbers do not meet the assumption {broken}")
-        found = counterexample(instance, self.printed)
+        found = counterexample(instance, self.printed, self.given)
         return Finding(bool(found), "witness", found or "the printed form holds at these numbers")
 
 
@@ -77,8 +77,8 @@ class Witness:
         for claim in self.relations:
             if not instance.truth(claim):
                 return Finding(False, "witness", f"${tex(claim)}$ does not hold")
-        shown = [numbers(instance, r, next(instance.places(r))) for r in self.relations]
-        return Finding(bool(shown), "witness", "; ".join(shown))
+        shown = numbers(instance, {r: next(instance.places(r)) for r in self.relations})
+        return Finding(bool(shown), "witness", shown)
 
 
 @dataclass(frozen=True, eq=False)

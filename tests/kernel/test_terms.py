@@ -298,6 +298,7 @@ def test_a_comparison_is_true_false_or_left_open():
         (-log(lam) / 2, "-log λ/2"),
         (X[i].T @ u, "xᵢᵀ u"),
         (2 * (3 * a), "2 · 3 a"),
+        (sqrt(u.T @ u) * sqrt(lam), "√(uᵀ u) √λ"),
         (E(z @ z.T), "E[z zᵀ]"),
         (Integral(s, f(s)), "∫ f(s) ds"),
         (Sum(index("j", d + 1), a), "Σⱼ₌₀^d a"),
@@ -312,6 +313,11 @@ def test_a_term_is_typeset_as_written_with_the_brackets_it_needs(term, printed):
 def test_tex_and_numbers():
     assert tex(half * norm2(u) >= -a / b) == r"\tfrac{1}{2} \lVert u\rVert^{2} \ge -\frac{a}{b}"
     assert plain(f"${literal([[Fraction(-1, 2), 3], [0, 1]])}$") == "[[-1/2, 3], [0, 1]]"
+
+
+def test_one_name_over_two_ranges_is_two_definitions():
+    names = [define("p(#1)", body, at) for body, at in [(y[i], i), (u[j], j), (y[one_i], one_i)]]
+    assert list(map(str, definitions(names))) == ["p(i) = yᵢ", "p(j) = uⱼ"]
 
 
 def test_a_name_is_explained_after_the_names_it_uses():

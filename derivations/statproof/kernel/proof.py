@@ -325,9 +325,11 @@ def check(
     return Proof(claim.left, step, given=given, example=example).outcome
 
 
-def counterexample(instance: Instance, claim: Relation) -> str | None:
+def counterexample(
+    instance: Instance, claim: Relation, given: Sequence[Relation] = ()
+) -> str | None:
     """Where the instance certainly breaks the claim, in words and TeX; otherwise None."""
     for places in instance.places(claim):
         if instance.truth_at(claim, places) is False:
-            return numbers(instance, claim, places)
+            return numbers(instance, {claim: places}, given)
     return None

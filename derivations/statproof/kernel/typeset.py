@@ -15,6 +15,7 @@ from statproof.kernel.exact import Instance, exact
 from statproof.kernel.shorthand import DEFINED, size_term
 from statproof.kernel.terms import (
     BINDERS,
+    POSITIONS,
     Relation,
     Space,
     Term,
@@ -249,19 +250,26 @@ def definitions(roots: Iterable[Term]) -> list[Relation]:
             return
         seen.add(node)
         named = node.op == "notation" and node.data.startswith(DEFINED)
-        if named and len(node.args) > 1 and node.data in found:
+        key = _defined_as(node) if named else None
+        if key in found and len(node.args) > 1:
             parts = node.args[1:]
         else:
             parts = (_open(node)[1],) if node.op in BINDERS else node.args
         for part in parts:
             visit(part)
         if named:
-            key = node.data if len(node.args) > 1 else (node.data, tex(node.args[0]))
             found.setdefault(key, Relation(node, "=", node.args[0]))
 
     for root in roots:
         visit(root)
     return [named for named in found.values() if tex(named.left) != tex(named.right)]
+
+
+def _defined_as(node: Term) -> tuple[Any, ...]:
+    """f(x) and f(z) share a definition, but p(x) and p(y) do not if x and y range apart."""
+    body, *shown = node.args
+    ranges = [part.data.range for part in shown if part.op in POSITIONS]
+    return node.data, *(ranges if shown else [tex(body)])
 
 
 def letters(roots: Iterable[Term]) -> dict[Term, Term]:
@@ -303,14 +311,19 @@ def literal(value: Any) -> str:
     return rf"{'-' * top.startswith('-')}\tfrac{{{top.lstrip('-')}}}{{{bottom}}}" if bottom else top
 
 
-def numbers(instance: Instance, claim: Relation, places: Mapping[Term, int]) -> str:
-    """A sentence that gives the numbers, and the two sides of the claim at them."""
-    values = {
-        key: value
-        for key, value in {**instance.values, **places}.items()
-        if key in claim.free and not key.is_random
-    }
-    where = ", ".join(f"${tex(key)} = {literal(value)}$" for key, value in values.items())
-    left, right = (literal(instance.value(side, places)) for side in (claim.left, claim.right))
-    both = f"the two sides of ${tex(claim)}$ are ${left}$ and ${right}$"
-    return f"at {where}, {both}" if where else both
+def numbers(
+    instance: Instance,
+    claims: Mapping[Relation, Mapping[Term, int]],
+    given: Iterable[Relation] = (),
+) -> str:
+    """A sentence that gives the numbers, and the two sides of each claim at its own indices."""
+    used = {leaf for relation in (*claims, *given) for leaf in relation.free if not leaf.is_random}
+    values = {key: value for key, value in instance.values.items() if key in used}
+    told = []
+    for claim, places in claims.items():
+        left, right = (literal(instance.value(side, places)) for side in (claim.left, claim.right))
+        where = ", ".join(f"${tex(k)} = {literal(v)}$" for k, v in {**values, **places}.items())
+        both = f"the two sides of ${tex(claim)}$ are ${left}$ and ${right}$"
+        told.append(f"at {where}, {both}" if where else both)
+        values = {}
+    return "; ".join(told)
