@@ -29,7 +29,10 @@ PARTS = {  # what is mutated, and the tests that it faces
         ["src/statref/_validation.py", "src/statref/_numerics.py"],
         ["tests/test_validation.py", "tests/test_numerics.py"],
     ),
-    "kernel": (["src/statproof/kernel/*"], ["tests/kernel"]),
+    "kernel": (  # its random tests would double the time that each survivor takes
+        ["src/statproof/kernel/*"],
+        ["tests/kernel", "--ignore=tests/kernel/test_soundness.py"],
+    ),
 }
 SURVIVED = {0: "survived", 5: "untested", 33: "untested", 2: "not run", None: "not run"}
 ALIVE = ("survived", "untested")
