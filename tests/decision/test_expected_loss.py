@@ -88,12 +88,21 @@ def test_near_ties_are_settled_exactly(p, loss, decision):
     assert np.ndim(bayes_decision(p, loss)) == 0
 
 
-def test_risks_that_rounding_puts_in_the_wrong_order():
+@pytest.mark.parametrize("unit", [2.0**-200, 1, 2.0**200])
+def test_risks_that_rounding_puts_in_the_wrong_order(unit):
     generator = np.random.default_rng(0)
-    p, loss = generator.dirichlet(np.ones(5), 200), generator.integers(-3, 4, (5, 3)) / 8 - 1e15
+    p = generator.dirichlet(np.ones(5), 200)
+    loss = unit * (generator.integers(-3, 4, (5, 3)) / 8 - 1e15)
     exact = [exact_decision(row, loss) for row in p]
     assert (p @ loss).argmin(axis=1).tolist() != exact
     assert bayes_decision(p, loss).tolist() == exact
+
+
+def test_a_loss_may_be_half_the_largest_float():
+    half = np.finfo(float).max / 2
+    loss = [[half, -half], [half, half]]
+    assert conditional_risk([0.5, 0.5], loss).tolist() == [half, 0]
+    assert bayes_decision([0.5, 0.5], loss) == 1
 
 
 @given(st.integers(0, 16), st.integers(0, 16))

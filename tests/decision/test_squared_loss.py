@@ -58,6 +58,11 @@ def test_an_impossible_input_has_no_mean_and_costs_nothing():
         (decompose_squared_loss, ([[0.5, 0.5]], [1], [1]), "targets has 1 entries"),
         (decompose_squared_loss, ([[0.5, 0.5]], [1, 2], [1, 2]), "predictions has 2 entries"),
         (decompose_squared_loss, ([[1]], [0], [1e200]), "rescale targets and predictions"),
+        (  # each part is finite, but their total is not
+            decompose_squared_loss,
+            ([[0.5, 0.5]], [-1e154, 1e154], [1e154]),
+            "rescale targets and predictions",
+        ),
         (
             decompose_squared_loss,
             ([[0.5, 0.5]], [-1e200, 1e200], [0]),

@@ -29,6 +29,11 @@ def test_a_long_product_of_one_sign_does_not_outgrow_its_slices():
     assert_close(got, exact, scale=EPSILON * 4000)
 
 
+def test_a_product_with_subnormal_numbers_is_exact():
+    a, b = np.array([[3.0], [5]]) * 2.0**-1070, np.array([[7.0], [-2]]) * 2.0**1000
+    assert accurate_sum(partial_products(a.T, b)).tolist() == [[11 * 2.0**-70]]
+
+
 def test_a_sum_keeps_what_each_addition_rounds_away():
     assert accurate_sum([np.array(term) for term in (1.0, 1e20, 2.0, -1e20)]) == 3
 

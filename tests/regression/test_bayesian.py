@@ -90,6 +90,15 @@ def test_hard_designs_keep_their_digits_at_once_or_sample_by_sample(name, n):
     assert_isotropic_fit(fit, Phi, y, 2, 3, new)
 
 
+def test_a_row_near_the_data_keeps_its_digits_beside_one_far_from_them():
+    Phi, offset = HARD["far away"], 1.7e9
+    fit, new = fit_bayesian_regression(Phi, Y, 2, 3), [Phi[0], -Phi[0]]
+    at = {proved.Phi: Phi, proved.t: Y, proved.alpha: 2, proved.beta: 3, proved.phi: Phi[0]}
+    (near, far), exact = fit.predict(new), evaluate(MEAN, at)
+    assert_close(near, exact, scale=abs(Y).max())
+    assert_close(far, -exact, condition=offset)  # what one rounding of that row would cost
+
+
 def test_an_update_leaves_the_old_fit_and_keeps_the_prior():
     first = fit_bayesian_regression(X[:2], Y[:2], 2, 3, prior_mean=[1, 2, 3])
     before, later = first.predict(X), first.update(X[2:], Y[2:])

@@ -2,7 +2,7 @@ from math import comb
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import PolynomialFeatures
@@ -22,6 +22,7 @@ from statref.regression import (
     sigmoid_basis,
     trigonometric_features,
 )
+from tests.regression.memory import peak_bytes
 from tests.support.strategies import arrays, positives, reals, sizes
 from tests.support.tolerance import assert_close
 
@@ -121,6 +122,14 @@ def test_the_median_is_of_distances_between_different_rows():
     assert median_bandwidth([0, 0, 2]) == 2
 
 
+def test_a_huge_constant_column_adds_nothing_to_the_distances():
+    assert median_bandwidth([[1e200, 0], [1e200, 1], [1e200, 5]]) == 4
+
+
+def test_the_median_holds_the_distances_only_once():
+    assert peak_bytes(lambda: median_bandwidth(np.arange(500.0))) < 1.5 * 8 * comb(500, 2)
+
+
 @pytest.mark.parametrize(("X", "why"), [([[1, 2]], "one row"), ([1, 1, 1, 1, 2], "coincide")])
 def test_some_data_have_no_median_bandwidth(X, why):
     with pytest.raises(NoAnswer, match=why):
@@ -128,6 +137,7 @@ def test_some_data_have_no_median_bandwidth(X, why):
 
 
 @given(st.integers(1, 10), st.integers(0, 99))
+@example(count=10, seed=0)
 def test_centres_are_distinct_rows_of_the_data(count, seed):
     X = np.tile(np.arange(20.0).reshape(10, 2), (3, 1))
     centres = set(map(tuple, draw_centres(X, count, seed=seed)))
@@ -142,18 +152,18 @@ def test_the_seed_decides_the_centres():
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "entries"),
     [
-        lambda: polynomial_features(np.ones((300, 20)), 1, cross=20),
-        lambda: polynomial_features([1], 10**9),
-        lambda: trigonometric_features([[1, 2]], 2**26),
-        lambda: rbf_features(np.zeros(20_000), np.zeros(20_000), 1),
-        lambda: sigmoid_basis(np.zeros(20_000), np.zeros(20_000), 1),
-        lambda: median_bandwidth(np.zeros(30_000)),
+        (lambda: polynomial_features(np.ones((300, 20)), 1, cross=20), 300 * (2**20 - 1)),
+        (lambda: polynomial_features([1], 10**9), 10**9),
+        (lambda: trigonometric_features([[1, 2]], 2**26), 2**28 + 1),
+        (lambda: rbf_features(np.zeros(20_000), np.zeros(20_000), 1), 20_000**2),
+        (lambda: sigmoid_basis(np.zeros(20_000), np.zeros(20_000), 1), 20_000**2),
+        (lambda: median_bandwidth(np.zeros(30_000)), 30_000 * 29_999 // 2),
     ],
 )
-def test_a_matrix_too_large_for_memory_is_refused(call):
-    with pytest.raises(TooLarge, match="of X"):
+def test_a_matrix_too_large_for_memory_is_refused_with_its_size(call, entries):
+    with pytest.raises(TooLarge, match=f"of X.* would need {entries:,} entries"):
         call()
 
 

@@ -1,6 +1,5 @@
 import math
 import pickle
-import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -13,6 +12,7 @@ from sklearn.kernel_ridge import KernelRidge
 from statproof.kernel import evaluate
 from statproof.regression import kernels as proved
 from statref.errors import InvalidInput, TooLarge
+from statref.regression import kernels
 from statref.regression.kernels import (
     LinearKernel,
     PolynomialKernel,
@@ -20,6 +20,7 @@ from statref.regression.kernels import (
     fit_kernel_ridge,
     kernel_matrix,
 )
+from tests.regression.memory import peak_bytes
 from tests.support.strategies import positives, regressions
 from tests.support.tolerance import assert_close
 
@@ -129,6 +130,7 @@ def test_a_kernel_that_swamps_the_penalty_keeps_its_digits(inputs, n, degree):
     exact = exact_prediction(inputs[:n], Y[:n], 0.3, inputs, degree)
     assert_close(pickle.loads(pickle.dumps(fit)).predict(inputs), exact)
     assert_close(0.3 * fit.dual_coef, Y[:n] - exact[:n], scale=abs(Y).max())
+    assert fit.kernel == kernel
 
 
 def test_long_decimals_serve_many_samples_of_few_features():
@@ -137,10 +139,28 @@ def test_long_decimals_serve_many_samples_of_few_features():
     assert_close(fit.predict([1e6 + 0.5]), [0.5])
 
 
+def test_long_decimals_serve_few_samples_of_many_features():
+    inputs = 1e7 + np.random.default_rng(0).normal(size=(4, 16))
+    fit = fit_kernel_ridge(inputs[:3], Y[:3], 1, kernel=PolynomialKernel(3))
+    assert_close(fit.predict(inputs), exact_prediction(inputs[:3], Y[:3], 1, inputs, 3))
+
+
+def test_a_vanishing_penalty_leaves_the_mean_of_the_targets_at_a_repeated_input():
+    fit = fit_kernel_ridge([1, 1, 2], [3, 5, 7], 1e-100, kernel=PolynomialKernel(3))
+    assert_close(fit.predict([1, 2]), [4, 7])
+
+
+def test_the_primal_form_serves_as_many_features_as_its_limit(monkeypatch):
+    monkeypatch.setattr(kernels, "MOST_FEATURES", X.shape[1])
+    fit = fit_kernel_ridge(X + 1.7e9, Y, 1, kernel=LinearKernel())
+    assert_close(fit.predict(X + 1.7e9), exact_prediction(X + 1.7e9, Y, 1, X + 1.7e9))
+
+
 @pytest.mark.parametrize(
     ("kernel", "shape"),
     [
         (PolynomialKernel(3), (220, 10)),
+        (PolynomialKernel(2), (100, 1000)),
         (LinearKernel(), (3, 2001)),
         (lambda X, Z: X @ Z.T, (3, 1)),
     ],
@@ -149,6 +169,15 @@ def test_a_swamped_penalty_with_no_careful_route_is_refused(kernel, shape):
     inputs = 1e7 + np.random.default_rng(0).normal(size=shape)
     with pytest.raises(InvalidInput, match="penalty is lost in the rounding of K"):
         fit_kernel_ridge(inputs, np.ones(len(inputs)), 1, kernel=kernel)
+
+
+def test_the_dual_form_is_refused_once_fewer_than_four_digits_are_left():
+    def at_a_repeated_input(penalty):
+        return fit_kernel_ridge([0, 0], [1, 3], penalty, kernel=RBFKernel(1)).predict([0])
+
+    assert at_a_repeated_input(1e-11) == pytest.approx([2], rel=1e-4)
+    with pytest.raises(InvalidInput, match="penalty is lost in the rounding of K"):
+        at_a_repeated_input(1e-13)
 
 
 def test_the_rbf_kernel_interpolates_at_a_tiny_penalty():
@@ -162,6 +191,28 @@ def test_any_callable_is_a_kernel_and_what_it_returns_is_not_overwritten():
     assert np.array_equal(stored, X @ X.T)
     assert not np.shares_memory(kernel_matrix(lambda *_: stored, X, X), stored)
     assert not np.shares_memory(LinearKernel().features(X), X)
+
+
+def test_a_kernel_between_two_sets_need_be_neither_square_nor_symmetric():
+    assert kernel_matrix(lambda X, Z: np.minimum(X, Z.T), [1, 4], [2, 3, 5]).tolist() == [
+        [1, 1, 1],
+        [2, 3, 4],
+    ]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_kernel_may_divide_by_zero_on_its_way_to_a_finite_answer():
+    def sinc(X, Z):
+        return np.where(X == Z.T, 1, np.sin(X - Z.T) / (X - Z.T))
+
+    assert_close(kernel_matrix(sinc, [0, 1]), [[1, np.sin(1)], [np.sin(1), 1]])
+
+
+def test_a_coefficient_too_large_for_a_float_is_refused_by_name(monkeypatch):
+    largest = math.factorial(660) // math.factorial(220) ** 3  # of 218,791, too slow to list
+    monkeypatch.setattr(kernels, "multiplicities", lambda *_: [largest])
+    with pytest.raises(InvalidInput, match=r"^a coefficient at this degree"):
+        PolynomialKernel(660).features([[0, 0]])
 
 
 def steep():
@@ -215,10 +266,14 @@ def test_bad_input_is_refused_by_name(call, message):
     ],
 )
 def test_a_matrix_past_the_limit_is_refused_before_memory_is_taken(call, message):
-    tracemalloc.start()
-    try:
+    def refused():
         with pytest.raises(TooLarge, match=message):
             call(np.ones(2**14 + 1))
-        assert tracemalloc.get_traced_memory()[1] < 10**7
-    finally:
-        tracemalloc.stop()
+
+    assert peak_bytes(refused) < 10**7
+
+
+@pytest.mark.parametrize("kernel", [LinearKernel(), PolynomialKernel(3), RBFKernel(1)])
+def test_a_fit_holds_only_one_kernel_matrix(kernel):
+    x = np.linspace(0, 1, 400)
+    assert peak_bytes(lambda: fit_kernel_ridge(x, x, 1, kernel=kernel)) < 1.5 * 8 * len(x) ** 2

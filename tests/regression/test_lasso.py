@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -93,6 +95,17 @@ def test_nearly_dependent_powers_are_solved(penalty):
     assert_optimal(polynomial_features(x, 20), y, penalty, 1e7)
 
 
+def test_a_weight_far_smaller_than_the_others_is_still_found():
+    X = np.array(CROSS[0], dtype=float)
+    assert np.count_nonzero(assert_optimal(X, X @ [1, 1e-9], 1e-12).coef) == 2
+
+
+@pytest.mark.parametrize("penalty", [1e-300, 1])
+def test_constant_targets_need_no_weights_at_any_penalty(penalty):
+    fit = fit_lasso(CROSS[0], [5, 5, 5, 5], penalty)
+    assert (fit.coef.tolist(), fit.intercept, fit.duality_gap) == ([0, 0], 5, 0)
+
+
 def test_of_two_copies_of_a_column_the_one_in_larger_numbers_is_cheaper():
     fit = fit_lasso([[-1, -4], [1, 4]], [0, 6], 8)
     assert_close(fit.coef, [0, 0.625])
@@ -114,11 +127,53 @@ def test_running_out_of_steps_is_an_error():
         fit_lasso(*CROSS, 1, max_steps=1)
 
 
-def test_an_answer_that_the_gap_does_not_certify_is_an_error(monkeypatch):
+def count_admissions(X, y, penalty):
+    """The active-set method on exact solves: admit the column that is most in excess, then walk
+    towards the new minimum, dropping any weight that reaches zero on the way."""
+    w, length = np.zeros(X.shape[1]), np.linalg.norm(X - X.mean(axis=0), axis=0)
+    for admitted in itertools.count():
+        signs = np.sign(w)
+        _, pulls = exact_lasso(X, y, penalty, signs)
+        excess = np.where(signs, 0, abs(pulls) - penalty) / length
+        if excess.max() <= 0:
+            return admitted
+        signs[excess.argmax()] = np.sign(pulls[excess.argmax()])
+        goal, _ = exact_lasso(X, y, penalty, signs)
+        while len(crossing := np.flatnonzero(goal * signs < 0)):
+            shares = w[crossing] / (w - goal)[crossing]
+            w, signs[crossing[shares.argmin()]] = w + shares.min() * (goal - w), 0
+            goal, _ = exact_lasso(X, y, penalty, signs)
+        w = goal
+
+
+@pytest.mark.parametrize(
+    ("columns", "y"),
+    [
+        (
+            [[1, 3, 2, 2, 1], [-2, 1, 3, 3, 3], [-2, -1, -1, 2, -3], [-2, 1, 2, 3, -3]],
+            [3, -2, -6, 6, 1],
+        ),
+        (
+            [[-1, 2, -3, -1, 2], [-2, -3, -3, -2, 3], [3, -3, 2, 1, -2], [-3, 2, 3, 1, 1]],
+            [4, -9, 4, -7, -4],
+        ),
+    ],
+)
+def test_weights_that_leave_on_the_way_cost_the_steps_of_the_exact_method(columns, y):
+    X, y = np.transpose(columns).astype(float), np.array(y)
+    fit, steps = assert_optimal(X, y, 1, 100), count_admissions(X, y, 1)
+    assert np.count_nonzero(fit.coef) < steps
+    assert np.array_equal(fit_lasso(X, y, 1, max_steps=steps).coef, fit.coef)
+    with pytest.raises(NotConverged, match="max_steps"):
+        fit_lasso(X, y, 1, max_steps=steps - 1)
+
+
+@pytest.mark.parametrize("unit", [1e-9, 1, 1e9])
+def test_an_answer_that_the_gap_does_not_certify_is_an_error_in_any_units(monkeypatch, unit):
     search = lasso._search
     monkeypatch.setattr(lasso, "_search", lambda *arguments: search(*arguments) * (1 + 1e-9))
     with pytest.raises(NotConverged, match="duality gap"):
-        fit_lasso(*CROSS, 8)
+        fit_lasso(CROSS[0], unit * np.array(CROSS[1]), unit * 8)
 
 
 @pytest.mark.parametrize(

@@ -125,11 +125,19 @@ def test_a_small_column_beside_a_large_one_is_not_dropped():
     assert (fit.coef.tolist(), fit.rank) == ([1e-7, 5], 3)
 
 
-def test_a_column_that_repeats_another_up_to_its_own_rounding_is_dependent():
-    seconds = 1.7e9 + np.array([0, 13, 200, 450, 999])
+@pytest.mark.parametrize("copies", [1, 200])
+def test_a_column_that_repeats_another_up_to_its_own_rounding_is_dependent(copies):
+    seconds = 1.7e9 + np.tile([0, 13, 200, 450, 999], copies)
     fit = fit_least_squares(np.column_stack([seconds, seconds / 60]), seconds - 1.7e9)
     assert fit.rank == 2
     assert_close(fit.coef, np.array([3600, 60]) / 3601, condition=1e7)
+
+
+def test_the_rounding_of_a_repeated_column_does_not_stand_in_for_a_small_one():
+    elapsed, small = np.array([0, 13, 200, 450, 999]), np.array([3, 1, 4, 1, 5])
+    X = np.column_stack([1.7e9 + elapsed, (1.7e9 + elapsed) / 60, 1e-12 * small])
+    fit = fit_least_squares(X, elapsed + small)
+    assert_close(fit.coef / [3600 / 3601, 60 / 3601, 1e12], np.ones(3), condition=1e7)
 
 
 @pytest.mark.parametrize(("gap", "rank"), [(1e-12, 2), (1e-15, 1)])
@@ -148,6 +156,16 @@ def test_extreme_units_scale_the_answer(unit):
 def test_a_column_of_subnormal_numbers_is_still_a_column():
     x = np.array([0, 1, 3]) * 2.0**-1060
     assert fit_least_squares(x, 2 * x).coef.tolist() == [2]
+
+
+def test_the_rms_error_of_one_sample_is_not_negative():
+    assert rms_error([1], [4]) == 3
+
+
+def test_many_samples_of_constant_columns_leave_the_mean():
+    fit = fit_least_squares(np.full((60_000, 2), 0.1), np.tile([1, 2, 6], 20_000))
+    assert (fit.coef.tolist(), fit.rank) == ([0, 0], 1)
+    assert_close(fit.intercept, 3)
 
 
 def test_constant_columns_leave_the_mean():

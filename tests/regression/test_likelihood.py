@@ -61,6 +61,12 @@ def test_each_output_has_its_own_variance_and_likelihood():
     assert_close(log_likelihood(Y, 0 * Y, 9), norm.logpdf(Y, 0, 3).sum(axis=0))
 
 
+def test_the_noise_of_one_output_is_not_taken_for_the_rounding_of_another():
+    units = np.array([1e-20, 1e20])
+    fit = fit_maximum_likelihood([0, 0, 1, 1], np.outer([1, -1, 3, 1], units))
+    assert_close(fit.rms_error / units, [1, 1])
+
+
 def test_tiny_noise_far_from_the_origin_is_still_noise():
     fit = fit_maximum_likelihood([0, 0, 1, 1], 2.0**30 + np.array([1, -1, 1, -1]) * 2.0**-20)
     assert fit.rms_error == 2.0**-20

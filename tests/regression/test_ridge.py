@@ -98,6 +98,19 @@ def test_large_repeated_columns_share_their_weight_without_an_intercept(offset):
     assert_close(got / exact_ridge(X, y, 1e-3), np.ones(4), condition=10)
 
 
+@pytest.mark.parametrize("mix", [(3, 0), (1, 1)])
+@pytest.mark.parametrize("offset", [1e4, 1.7e9])
+def test_the_rounding_of_a_dependent_columns_mean_is_not_fitted(offset, mix):
+    independent = 2.0**30 * np.column_stack([np.array([1, 2, 4, 9, 3]) + offset, [3, 1, 4, 1, 5]])
+    X, y = np.column_stack([independent, independent @ mix]), [1, -3, 2, 6, 0]
+    assert_close(fit_ridge(X, y, 1e-3, intercept="none").coef, exact_ridge(X, y, 1e-3))
+
+
+def test_a_column_that_varies_only_in_its_last_bit_is_still_data():
+    x, y = np.array([0.0, 1, 0, 1]), [1, 3, 2, 6]
+    assert_close(fit_ridge(2.0**52 + x, y, 0.5).coef, exact_ridge(x, y, 0.5, free=True))
+
+
 def test_a_penalised_intercept_keeps_its_digits_far_from_the_origin():
     X, y = 1.7e9 + np.array([[0.0, 1], [1, 5], [2, 2], [4, 3]]), 1e8 + np.array([1, 3, 2, 6])
     fit = fit_ridge(X, y, 0.5, intercept="penalised")
