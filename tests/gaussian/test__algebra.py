@@ -27,6 +27,7 @@ def test_each_row_of_an_affine_map_may_reach_the_largest_floats():
 @pytest.mark.parametrize(
     "solve", [lambda t: forward(np.eye(4), t), lambda t: complete_square(M).mean(t)]
 )
-def test_an_infinity_from_an_earlier_step_is_reported_as_an_overflow(solve):
+@pytest.mark.parametrize("left", [np.inf, np.nan])
+def test_what_an_earlier_overflow_left_is_reported_as_an_overflow(solve, left):
     with pytest.raises(InvalidInput, match=r"rescale t$"), refusing_overflow("t"):
-        solve(np.array([np.inf, 0, 0, 0]))
+        solve(np.array([left, 0, 0, 0]))
