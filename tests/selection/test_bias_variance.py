@@ -99,8 +99,19 @@ def test_without_noise_there_is_only_bias(decompose):
     assert (found.training_error, found.in_sample_error, found.variance.max()) == (5, 5, 0)
 
 
+def fit_clipped_slope(X, y):
+    """Its departures from linearity sum to zero over the inputs."""
+    return lambda x: (x - X.mean()) * np.clip(y[-1] - y[0], -0.1, 0.1)
+
+
 @pytest.mark.parametrize(
-    "fit", [fit_median, lambda X, y: np.ones_like, lambda X, y: line(X, y + 1e-4 * y**2)]
+    "fit",
+    [
+        fit_median,
+        fit_clipped_slope,
+        lambda X, y: np.ones_like,
+        lambda X, y: line(X, y + 1e-4 * y**2),
+    ],
 )
 def test_a_fit_that_is_not_linear_is_sent_to_the_simulation(fit):
     with pytest.raises(InvalidInput, match="not linear in the targets"):
@@ -111,11 +122,28 @@ def test_no_truth_and_no_noise_give_no_error():
     assert exact_bias_variance(line, X, np.zeros_like, 0).in_sample_error == 0
 
 
-def test_a_fit_that_is_linear_only_for_small_targets_is_caught_too():
+@pytest.mark.parametrize(
+    ("truth", "noise_variance"),
+    [(lambda x: 100 * x, 1), (np.sin, 1e6), (lambda x: 100 * x, 500**2)],
+    ids=["large truth", "large noise", "both as large"],
+)
+def test_a_fit_that_is_linear_only_for_small_targets_is_caught_too(truth, noise_variance):
     with pytest.raises(InvalidInput, match="not linear in the targets"):
-        exact_bias_variance(lambda X, y: line(X, y.clip(-50, 50)), X, lambda x: 100 * x, 1)
-    with pytest.raises(InvalidInput, match="not linear in the targets"):
-        exact_bias_variance(lambda X, y: line(X, y.clip(-50, 50)), X, np.sin, 1e6)
+        exact_bias_variance(lambda X, y: line(X, y.clip(-50, 50)), X, truth, noise_variance)
+
+
+def test_the_trial_of_linearity_is_the_same_on_every_call():
+    def targets_tried():
+        tried = []
+
+        def fit(X, y):
+            tried.append(y.tolist())
+            return line(X, y)
+
+        exact_bias_variance(fit, X, np.sin, 1)
+        return tried
+
+    assert targets_tried() == targets_tried()
 
 
 @pytest.mark.parametrize("decompose", [exact_bias_variance, simulate_bias_variance])
@@ -134,6 +162,16 @@ def test_a_fit_that_is_linear_only_for_small_targets_is_caught_too():
 def test_bad_input_is_refused_by_name(decompose, change, message):
     with pytest.raises(InvalidInput, match=message):
         decompose(**{"fit": line, "X": X, "truth": np.sin, "noise_variance": 1} | change)
+
+
+def test_an_overflow_of_the_exact_errors_names_its_causes():
+    with pytest.raises(InvalidInput, match="rescale truth or noise_variance"):
+        exact_bias_variance(line, X, np.sin, 1e308)
+
+
+def test_a_bad_seed_is_refused_by_name():
+    with pytest.raises(InvalidInput, match="seed must be a whole number"):
+        simulate_bias_variance(line, X, np.sin, 1, seed=-1)
 
 
 def test_the_repeats_are_bounded_on_both_sides():

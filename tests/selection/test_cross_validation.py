@@ -138,6 +138,24 @@ def test_a_classifier_gets_its_labels_as_they_came(labels, container):
     assert_close(ours.fold_errors, 1 - cross_val_score(GaussianNB(), X, y, cv=Folds(7)))
 
 
+def test_a_classifier_is_selected_on_labels_that_are_text():
+    def fit_constant(X, y, label):
+        return lambda X_new: np.full(len(X_new), label)
+
+    labels = ["a", "b", "b", "b"]
+    chosen = select_by_cross_validation(
+        fit_constant, range(4), labels, "ab", folds=2, loss=np.not_equal
+    )
+    assert (chosen.best, chosen.errors.tolist()) == ("b", [0.75, 0.25])
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32, object])
+def test_a_loss_gets_real_targets_in_double_precision(dtype):
+    y = np.array([4096.5, 0.5]).astype(dtype)
+    found = leave_one_out(fit_zero, [0, 1], y, loss=lambda y, _: np.log(y))
+    assert_close(found.fold_errors, np.log(y.astype(float)))
+
+
 def test_a_loss_of_ones_own_reaches_every_function():
     def absolute(y, predicted):
         return abs(y - predicted)
@@ -198,6 +216,7 @@ def score(fit=fit_zero, X=(0, 1), y=(0, 1), folds=2, **options):
         (lambda: score(fit=lambda X, y: lambda X: [[1, 2]]), r"shape \(1, 2\), not \(1,\)"),
         (lambda: select_by_cross_validation(fit_ridge, [0, 1], [0, 1], []), "candidates must"),
         (lambda: select_by_cross_validation(1, [0, 1], [0, 1], [1]), "fit must be a function"),
+        (lambda: ridge_leave_one_out([0, np.nan], [0, 1], 1), "X holds NaN"),
         (lambda: ridge_leave_one_out([0, 1], [0, 1e200], 1), "rescale X, y or penalty"),
         (lambda: ridge_leave_one_out([0, 1], [0, 1], 0), "penalty must be positive"),
         (lambda: ridge_leave_one_out([0, 1], [0, 1], 1, intercept=True), "intercept must be"),

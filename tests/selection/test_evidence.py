@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.linalg import hadamard
 from scipy.stats import multivariate_normal
 from sklearn.datasets import load_diabetes
 from sklearn.linear_model import BayesianRidge
@@ -30,6 +31,10 @@ def profile(X, y, ratios):
     C = np.eye(len(y)) + X @ X.T / ratios[:, None, None]
     misfit = np.linalg.solve(C, y[None, :, None])[..., 0] @ y
     return -(len(y) * (1 + np.log(2 * np.pi * misfit / len(y))) + np.linalg.slogdet(C)[1]) / 2
+
+
+def count_peaks(heights):
+    return np.sum((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:]))
 
 
 def assert_stationary(X, y, best, condition=1.0):
@@ -95,15 +100,36 @@ def test_agrees_with_scikit_learn_on_diabetes():
 def test_of_two_peaks_the_higher_is_taken(signal, ratio_above_one):
     X, y = np.eye(8, 2) * [1e3, 1], np.array([10, signal, 1, 1, 1, 1, 1, 1])
     heights = profile(X, y, np.logspace(-6, 9, 300))
-    assert np.sum((heights[1:-1] > heights[:-2]) & (heights[1:-1] > heights[2:])) == 2
+    assert count_peaks(heights) == 2
     best = maximise_evidence(X, y)
     assert (best.prior_precision > best.noise_precision) == ratio_above_one
     assert 0 <= best.log_evidence - heights.max() < 0.01
 
 
+@pytest.mark.parametrize("signal", [2.4187, 2.4193], ids=["right is higher", "left is higher"])
+def test_peaks_within_a_factor_of_two_are_told_apart(signal):
+    X, y = np.eye(8, 2) * [30, 1], np.array([13.725, signal, 1, 1, 1, 1, 1, 1])
+    heights = profile(X, y, np.geomspace(1.4, 2.8, 200))
+    assert count_peaks(heights) == 2
+    assert 0 <= maximise_evidence(X, y).log_evidence - heights.max() < 1e-6
+
+
+def test_a_search_that_stops_short_shows_in_the_gradient_norm(monkeypatch):
+    monkeypatch.setattr(
+        "statref.selection.evidence._Profile._peak_between", lambda _, low, high: low - 0.1
+    )
+    X, y = np.array([[1], [0]]), np.array([3, 1])
+    found = maximise_evidence(X, y)
+    slope = (proved.d - proved.precision * (tr(inv(proved.A)) + norm2(proved.mean))) / 2
+    exact = exactly(slope, X, y, found.prior_precision, found.noise_precision)
+    assert exact > 0.01
+    assert_close(found.gradient_norm, exact, scale=len(y))
+
+
 FAMILIES = {
     "offset": lambda X, y: (X * [0, 1, 1] + [1, 3e9, -2e9], y),
     "uneven units": lambda X, y: (X * [1e-5, 1, 1e6], y),
+    "one column dwarfs the rest": lambda X, y: (X * [1e18, 1, 1], y),
     "tiny units": lambda X, y: (X * 1e-100, y * 1e-30),
     "huge units": lambda X, y: (X * 1e200, y * 1e100),
     "dependent": lambda X, y: (np.column_stack([X, 2.0**30 * X[:, [0, 0]]]), y),
@@ -121,9 +147,22 @@ def test_hard_designs_keep_their_digits(family):
     assert_stationary(X, y, maximise_evidence(X, y), condition=10)
 
 
+@pytest.mark.parametrize("unit", [1e-20, 1, 1e20])
+def test_two_opposite_inputs_have_the_closed_form_in_any_unit(unit):
+    """Across X the targets have energy 2 = 1/β, and along it 8 = 1/β + 2 unit²/α."""
+    best = maximise_evidence([unit, -unit], [3, -1])
+    assert_close([best.prior_precision / unit**2, best.noise_precision], [1 / 3, 1 / 2])
+
+
 def test_faint_noise_is_still_noise():
     best = maximise_evidence([1, 0, 0], [1, 2.0**-40, -(2.0**-40)])
     assert_close([best.prior_precision, best.noise_precision / 2.0**80], [1, 1], condition=1e5)
+
+
+def test_columns_whose_ratio_is_beyond_the_range_of_floats_both_count():
+    """The weights are 1e-300 and 1e20, all but free of noise, and 1/α is their mean square."""
+    best = maximise_evidence(np.eye(40, 2) * [1e300, 1e-20], [1, 1] + [1e-12] * 38)
+    assert_close([best.prior_precision * 1e40, best.effective_parameters], [2, 2], condition=10)
 
 
 def test_a_faint_signal_is_still_a_signal():
@@ -139,10 +178,12 @@ def test_a_faint_signal_is_still_a_signal():
         ([1, 0], [1, 1], "as prior_precision goes to infinity"),
         ([[3, 0], [0, 1]], [9, 1], "as noise_precision goes to infinity"),
         ([[1, 0.1], [1, 0.2], [1, 0.3]], [0.2, 0.3, 0.4], "X fits y exactly"),
+        (np.arange(120).reshape(3, 40), [1, 41, 81], "X fits y exactly"),  # of rank 2
         ([[1, 0], [0, 1]], [0, 0], "X fits y exactly"),
         ([0, 0], [1, 2], "X is zero"),
         ([2], [1], "no one maximum"),
         ([[1, 1], [1, -1]], [1, 2], "no one maximum"),
+        (hadamard(32), range(32), "no one maximum"),
     ],
 )
 def test_a_maximum_at_infinity_is_named(X, y, message):
@@ -212,8 +253,12 @@ def occam(log_likelihood=0, posterior_widths=(1,), prior_widths=(2,)):
         (lambda: maximise_evidence([1, 0], [1]), "y has 1 entries"),
         (lambda: maximise_evidence([1e200, 0], [3, 1]), "beyond the range of floats"),
         (lambda: maximise_evidence([1e200, 0], [3e200, 1e200]), "beyond the range of floats"),
+        (lambda: maximise_evidence([1, 0], [1.5e308, 5e307]), "beyond the range of floats"),
+        (lambda: maximise_evidence([1, 1, 1], [5e-324, 5e-324, 0]), "beyond the range of floats"),
         (lambda: maximise_evidence([1e308, -1e308, 0], [3, -3, 1]), "rescale X"),
+        (lambda: maximise_evidence([[0] * 16, [5e307] * 16], [1, 3]), "overflows float64"),
         (lambda: occam(log_likelihood=np.inf), "log_likelihood holds an infinity"),
+        (lambda: occam(posterior_widths=[]), "posterior_widths is empty"),
         (lambda: occam(posterior_widths=[0]), "posterior_widths must be positive"),
         (lambda: occam(prior_widths=[-1]), "prior_widths must be positive"),
         (lambda: occam(prior_widths=[1, 2]), "prior_widths has 2 entries"),
@@ -223,6 +268,7 @@ def occam(log_likelihood=0, posterior_widths=(1,), prior_widths=(2,)):
         (lambda: average_models([[1]], [0], [0]), "posterior must be 1-D"),
         (lambda: average_models([1], [0, 1], [0]), "means has 2 rows"),
         (lambda: average_models([1], [0], [[0]]), r"variances has shape \(1, 1\)"),
+        (lambda: average_models([1], [0], [np.nan]), "variances holds NaN"),
         (lambda: average_models([1], [0], [-1]), "variances must not be negative"),
         (lambda: average_models([0.5, 0.5], [0, 1e200], [0, 0]), "rescale means and variances"),
     ],

@@ -65,8 +65,13 @@ def test_too_many_features_are_refused_before_they_are_made():
         fit_polynomial(np.arange(20_000), np.zeros(20_000), 19_999)
 
 
-def curves_of(fit=fit_polynomial, y=(0, 1), candidates=(0,), X_test=(2,), y_test=(0,)):
-    return error_curves(fit, [0, 1], y, candidates, X_test=X_test, y_test=y_test)
+def fit_zero(X, y, _):
+    """It checks nothing, so any refusal is that of `error_curves`."""
+    return np.zeros_like
+
+
+def curves_of(fit=fit_zero, X=(0, 1), y=(0, 1), candidates=(0,), X_test=(2,), y_test=(0,)):
+    return error_curves(fit, X, y, candidates, X_test=X_test, y_test=y_test)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +83,7 @@ def curves_of(fit=fit_polynomial, y=(0, 1), candidates=(0,), X_test=(2,), y_test
         (lambda: fit_polynomial([0, 1], [0, 1], 1).predict([np.nan]), "x holds NaN"),
         (lambda: fit_polynomial([0, 1, 2], [0, 1, 4], 2).predict([0, 1e200]), "rescale x"),
         (lambda: curves_of(fit=3), "fit must be a function, not int"),
+        (lambda: curves_of(X=[0, np.nan]), "X holds NaN"),
         (lambda: curves_of(y=[0]), "y has 1 entries"),
         (lambda: curves_of(candidates=[]), "candidates must be a sequence"),
         (lambda: curves_of(candidates=3), "candidates must be a sequence"),
