@@ -1,3 +1,4 @@
+import mpmath
 import numpy as np
 import pytest
 from hypothesis import given
@@ -92,6 +93,15 @@ def test_an_overlap_lost_in_rounding_is_an_error_and_not_a_flat_map():
     assert_close(fit_beta([0.1, 0.3, 0.3 + 1e-9, 0.9], y).predict([0.1, 0.3]).round(6), [0, 0.5])
     with pytest.raises(NotConverged, match="too close together"):
         fit_beta([0.3, np.nextafter(0.3, 1), 0.5, 0.9], [1, 0, 1, 1])
+
+
+def test_a_narrow_range_of_scores_still_tells_a_from_b():
+    s = 0.3 + np.arange(3) / 2**16  # three parameters meet three frequencies exactly
+    fit = fit_beta(np.repeat(s, [3, 2, 3]), [0, 0, 1, 0, 1, 0, 1, 1])
+    with mpmath.workdps(50):
+        rows = [[mpmath.log(score), -mpmath.log1p(-score), 1] for score in s]
+        exact = mpmath.lu_solve(rows, [-mpmath.log(2), 0, mpmath.log(2)])
+    assert_close([fit.a, fit.b, fit.c], list(exact), condition=2.0**32)
 
 
 def test_scores_of_zero_and_one_are_clipped():

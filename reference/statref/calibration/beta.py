@@ -124,7 +124,7 @@ def fit_beta(scores: ArrayLike, labels: ArrayLike) -> BetaFit:
     scores = clipped(unit_scores("scores", scores))
     labels = class_numbers(labels, len(scores))
     _require_overlap(scores, labels)
-    features = np.column_stack([np.log(scores), -np.log1p(-scores), np.ones(len(scores))])
+    origin, features = _log_features(scores)
 
     def log_loss(abc: Array) -> float:
         return np.logaddexp(0, (1 - 2 * labels) * (features @ abc)).mean()
@@ -137,15 +137,31 @@ def fit_beta(scores: ArrayLike, labels: ArrayLike) -> BetaFit:
             candidates.append(abc)
     best = min((abc for abc in candidates if abc[:2].min() >= 0), key=log_loss)
 
-    gradient = features.T @ (expit(features @ best) - labels) / len(labels)
+    gradient = (features + origin).T @ (expit(features @ best) - labels) / len(labels)
     blocked = np.append(best[:2] == 0, False) & (gradient > 0)
     if (residual := float(abs(gradient[~blocked]).max())) > TOLERANCE:
         raise NotConverged(
             f"the KKT residual is still {residual:.1e}: the scores that keep the labels from "
             "being separable are too close together to tell apart"
         )
-    a, b, c = best.tolist()
-    return BetaFit(a, b, c, residual)
+    a, b, score_at_origin = best.tolist()
+    return BetaFit(a, b, score_at_origin - float(origin @ best), residual)
+
+
+def _log_features(scores: Array) -> tuple[Array, Array]:
+    """The rows (log s, -log(1 - s), 1), as an origin at the median score and what each adds to it.
+
+    Over a narrow range the two logarithms are nearly proportional, and what tells them apart
+    would be lost if they were rounded first and subtracted afterwards.
+    """
+
+    def log_ratio(value: Array, base: float, rise: Array) -> Array:
+        return np.where(rise > -base / 2, np.log1p(rise / base), np.log(value / base))
+
+    s, middle = scores, float(np.median(scores))
+    up, down = log_ratio(s, middle, s - middle), log_ratio(1 - s, 1 - middle, middle - s)
+    origin = np.array([np.log(middle), -np.log1p(-middle), 0])
+    return origin, np.column_stack([up, -down, np.ones(len(s))])
 
 
 def _require_overlap(scores: Array, labels: NDArray[np.int64]) -> None:
