@@ -39,7 +39,7 @@ def weights(name: str, value: Any) -> Table:
     valid.fits_in_memory(name, raw.size)
     if _is_rational(raw):
         valid.fits_in_memory(f"{name}, in exact fractions,", raw.size, MOST_FRACTIONS)
-        table = np.array([_fraction(v) for v in raw.flat], dtype=object).reshape(raw.shape)
+        table = np.array([_fraction(v) for v in np.ravel(raw)], dtype=object).reshape(raw.shape)
     else:
         table = valid.array(name, value).copy()
     if table.ndim == 0:
@@ -55,7 +55,7 @@ def weights(name: str, value: Any) -> Table:
 def _is_rational(raw: Table) -> bool:
     if raw.size == 0 or np.ma.is_masked(raw):
         return False
-    return raw.dtype.kind in "iu" or all(isinstance(v, Rational) for v in raw.flat)
+    return raw.dtype.kind in "iu" or all(isinstance(v, Rational) for v in np.ravel(raw))
 
 
 def _fraction(value: Any) -> Fraction:

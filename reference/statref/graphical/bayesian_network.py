@@ -255,7 +255,7 @@ def _conditionals(name: str, value: Any) -> Table:
     """A table that sums to one along its last axis: exactly, unless it holds floats."""
     table = _tables.weights(name, value)
     with np.errstate(over="ignore"):
-        worst = max(table.sum(axis=-1, keepdims=True).flat, key=lambda total: abs(total - 1))
+        worst = max(np.ravel(table.sum(axis=-1)), key=lambda total: abs(total - 1))
     if abs(worst - 1) > (0 if _tables.is_exact(table) else 1e-6):
         raise InvalidInput(f"{name} must sum to 1 along its last axis, but sums to {worst}")
     return table
