@@ -180,6 +180,23 @@ def test_an_impossible_state_is_never_drawn():
     assert (network.sample(500, seed=0) == 1).all()
 
 
+@pytest.mark.parametrize(("uniform", "state"), [(0.0, 1), (1 - 2**-53, 2)])
+@pytest.mark.parametrize("total", [1 - 5e-7, 1, 1 + 5e-7])
+def test_the_extreme_draws_give_possible_states_though_a_table_is_rounded(uniform, state, total):
+    class Stuck(np.random.Generator):
+        def random(self, size):
+            return np.full(size, uniform)
+
+    network = BayesianNetwork([], [[0, 0.5, total - 0.5, 0]])
+    assert network.sample(1, seed=Stuck(np.random.PCG64(0))).tolist() == [[state]]
+
+
+def test_a_node_may_have_as_many_parents_as_numpy_has_axes_for():
+    child = np.reshape([0.25, 0.75], (1,) * 63 + (2,))
+    network = BayesianNetwork([(v, 63) for v in range(63)], 63 * [[1.0]] + [child])
+    assert_close(network.query(63), [0.25, 0.75])
+
+
 @given(st.data(), n_states, n_states)
 def test_naive_bayes_is_the_proved_rule(data, n_classes, n_values):
     prior = normalised(data.draw(counts(n_classes, least=1)))
@@ -227,6 +244,7 @@ def test_a_network_keeps_its_own_copy_of_the_tables():
         (lambda: BayesianNetwork([], 3), "tables must be a non-empty list"),
         (lambda: BayesianNetwork([], [COIN, COPY]), r"tables\[1\] must have shape \(2,\)"),
         (lambda: BayesianNetwork([], [[0.5, 0.499998]]), r"tables\[0\] must sum to 1"),
+        (lambda: BayesianNetwork([], [[2, -1]]), r"tables\[0\] must not be negative"),
         (lambda: BayesianNetwork([], [[1e308, 1e308]]), "sums to inf"),
         (lambda: BayesianNetwork([], [[1, Fraction(1, 10**9)]]), "must sum to 1"),
         (lambda: BayesianNetwork([(0, 1)], [COIN, [[1, 0], [0, 0]]]), "but sums to 0"),
@@ -237,6 +255,8 @@ def test_a_network_keeps_its_own_copy_of_the_tables():
         (lambda: naive_bayes_network(COPY, [COPY]), r"prior must be 1-D"),
         (lambda: naive_bayes_network(COIN, [COPY]).sample(0, seed=0), "n must be"),
         (lambda: naive_bayes_network(COIN, [COPY]).sample(2**28, seed=0), "the sample would need"),
+        (lambda: BayesianNetwork([], 3 * [COIN]).sample(2**28, seed=0), "805,306,368 entries"),
+        (lambda: BayesianNetwork([], [COIN]).sample(1, seed=-1), "seed must be"),
     ],
 )
 def test_bad_input_is_refused_by_name(call, message):

@@ -121,6 +121,26 @@ def test_unscaled_breast_cancer_is_solved(n):
     )
 
 
+@pytest.mark.parametrize(
+    ("S", "penalty"),
+    [
+        (few_samples(3, 8, seed=86), 1e-4),
+        (few_samples(5, 12, seed=666), 1e-4),
+        (few_samples(3, 20).astype(np.float32).astype(float), 0.1),
+    ],
+    ids=["8 variables", "12 variables", "20 variables in float32"],
+)
+def test_meets_the_optimality_conditions_with_far_fewer_samples_than_variables(S, penalty):
+    fit, bounds = (
+        fit_graphical_lasso(S, penalty, diagonal="free"),
+        bounds_of(len(S), penalty, "free"),
+    )
+    shift, on = fit.covariance - S, fit.precision != 0
+    assert_close(shift.clip(-bounds, bounds), shift, scale=S.max())
+    assert_close(shift[on], (bounds * np.sign(fit.precision))[on], scale=S.max())
+    assert_close(np.linalg.inv(fit.covariance), fit.precision, condition=1e5)
+
+
 def test_the_last_edge_goes_at_the_largest_covariance():
     largest = abs(np.triu(WINE, 1)).max()
     assert fit_graphical_lasso(WINE, 0.999 * largest).edges == [(5, 6)]
@@ -135,15 +155,38 @@ def test_no_penalty_inverts_the_covariance_if_it_can():
             fit_graphical_lasso(few_samples(3, 4), penalty)
 
 
+def test_an_inverse_is_returned_only_if_rounding_leaves_it_some_digits():
+    r = 1 - 2**-40
+    exact = np.array([[1, -r], [-r, 1]]) / ((1 - r) * (1 + r))
+    assert fit_graphical_lasso([[1, r], [r, 1]], 0).precision == pytest.approx(exact, rel=1e-3)
+    r = 1 - 2**-47  # one rounding more or less moves the inverse by 1 part in 64
+    with pytest.raises(SingularCovariance, match="no minimum exists, to working precision"):
+        fit_graphical_lasso([[1, r], [r, 1]], 0)
+
+
 def test_a_constant_variable_needs_a_penalised_diagonal():
     assert_close(fit_graphical_lasso(np.diag([3, 0]), 1).precision, np.diag([0.25, 1]))
     with pytest.raises(SingularCovariance, match="variable 1 has no variance"):
         fit_graphical_lasso(np.diag([3, 0]), 1, diagonal="free")
 
 
-def test_running_out_of_sweeps_is_an_error():
-    with pytest.raises(NotConverged, match="max_iterations = 2"):
-        fit_graphical_lasso(WINE, 0.05, max_iterations=2)
+@pytest.mark.parametrize("sweeps", [1, 2])
+def test_running_out_of_sweeps_is_an_error(sweeps):
+    with pytest.raises(NotConverged, match=f"max_iterations = {sweeps} "):
+        fit_graphical_lasso(WINE, 0.05, max_iterations=sweeps)
+
+
+def test_a_gap_that_will_not_close_is_an_error():
+    """Repeated variables make all other partial correlations tiny, far from the minimum too."""
+    X = np.array(
+        [
+            [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1],
+            [-1, -1, -1, 1, 1, -1, 0, -1, 0, 0, 0, -1],
+            [1, 0, 1, -1, 0, 0, -1, 1, 1, 1, 1, 0],
+        ]
+    )
+    with pytest.raises(NotConverged, match="the duality gap stays at"):
+        fit_graphical_lasso(X.T @ X / 3, 1e-9, diagonal="free")
 
 
 @pytest.mark.parametrize(
@@ -155,7 +198,7 @@ def test_running_out_of_sweeps_is_an_error():
         ({"covariance": [[0, 1e-9], [1e-9, 1]]}, "not positive semidefinite"),
         ({"covariance": [[-1e-9]]}, "not positive semidefinite"),
         ({"covariance": [[1e-320]], "penalty": 0}, "overflows float64"),
-        ({"covariance": [[1e308]], "penalty": 1e308}, "overflows float64"),
+        ({"covariance": [[1e308]], "penalty": 1e308}, "rescale covariance and penalty"),
         ({"penalty": -1}, "penalty must not be negative"),
         ({"diagonal": "penalized"}, "diagonal must be one of"),
         ({"tolerance": 0}, "tolerance must be positive"),

@@ -69,6 +69,13 @@ def test_a_marginal_is_exact_and_in_the_order_asked(table):
     assert marginal(table, []) == 1
 
 
+@pytest.mark.parametrize("whole", [int, np.int64])
+def test_a_set_of_variables_is_taken_in_increasing_order_and_an_iterator_in_its_own(whole):
+    table, variables = np.ones((1, 2, 1, 1, 1, 1, 1, 1, 3)), [whole(8), whole(1)]
+    assert marginal(table, set(variables)).shape == (2, 3)
+    assert marginal(table, iter(variables)).shape == (3, 2)
+
+
 def test_pairwise_independence_is_not_joint_independence():
     assert is_independent(XOR, 0, 1)
     assert is_independent(XOR, 0, 2)
@@ -120,6 +127,7 @@ def test_the_caller_keeps_a_table_that_can_be_written():
         (lambda: conditional(XOR, 0, {3: 0}), "evidence must hold whole numbers"),
         (lambda: conditional(XOR, 0, {1: 2}), r"evidence\[1\] must be a whole number, from 0 to 1"),
         (lambda: conditional(XOR, 1, {1: 0}), "variable 1 is in both"),
+        (lambda: is_independent([[1, -1]], 0, 1), "table must not be negative"),
         (lambda: is_independent(XOR, 0, [0, 1]), "a and b must be disjoint, but share 0"),
         (lambda: is_independent(XOR, 0, 1, 1), "b and given must be disjoint, but share 1"),
         (lambda: is_independent(XOR, 0, 1, tolerance=-1), "tolerance"),

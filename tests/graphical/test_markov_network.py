@@ -18,6 +18,7 @@ from statref.graphical import (
     is_markov,
     is_separated,
     joint_from_potentials,
+    marginal,
     maximal_cliques,
 )
 from tests.graphical.networks import (
@@ -148,6 +149,7 @@ def test_with_zeros_in_the_right_places_the_values_still_have_to_fit():
     assert not factorises(table, [], tolerance=1)
     assert not factorises(table.astype(float), [])
     assert factorises(table.astype(float), [], tolerance=1e-6)
+    assert factorises([[1.0, 0], [0, 0]], [], tolerance=0)
 
 
 @pytest.mark.parametrize("judge", [is_markov, factorises, clique_potentials])
@@ -173,7 +175,7 @@ def test_potentials_that_exclude_every_state_have_no_answer():
 @pytest.mark.parametrize(
     ("entries", "n_nodes", "message"),
     [
-        ([1.0, 2], 29, "536,870,912 entries"),
+        ([1.0, 2], 29, "the joint table would need 536,870,912 entries"),
         ([1, 2], 21, "exact fractions would need 2,097,152 entries"),
         ([1.0, 2], 200, r"more than 2\^200 entries"),
         ([1.0], 65, "65 axes; the limit is 64"),
@@ -188,9 +190,27 @@ def test_a_joint_table_past_the_limit_is_refused_before_it_is_made(entries, n_no
     assert peak < 2**20
 
 
-def test_a_linear_system_past_the_limit_is_refused():
-    with pytest.raises(TooLarge, match="linear system"):
-        factorises(np.arange(1100), [])
+def test_a_joint_table_of_floats_needs_no_room_for_a_second_copy():
+    tracemalloc.start()
+    p = joint_from_potentials(dict.fromkeys(range(3), np.ones(64)))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.5 * p.nbytes
+
+
+@pytest.mark.parametrize("one", [1, 1.0])
+def test_a_table_may_have_as_many_axes_as_numpy_allows(one):
+    p = joint_from_potentials(dict.fromkeys(range(63), (one,)) | {63: [one, 3]})
+    assert_close(marginal(p, 63), [0.25, 0.75])
+    assert factorises(p, [])
+
+
+def test_the_linear_system_has_a_lower_limit_in_fractions_than_in_floats():
+    table = np.outer(np.arange(83), np.arange(83))
+    equations, unknowns = 82 * 82, 82 + 82
+    with pytest.raises(TooLarge, match=f"linear system.* {equations * unknowns:,} entries"):
+        factorises(table, [])
+    assert factorises(table.astype(float), [])
 
 
 @pytest.mark.parametrize(
