@@ -1,7 +1,7 @@
 import mpmath
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.optimize import minimize
 from scipy.special import expit
@@ -44,6 +44,9 @@ def test_the_map_takes_its_limits_at_the_ends():
 
 
 @given(st.lists(st.tuples(scores, st.integers(0, 1)), min_size=1, max_size=12))
+@example([(0, 1), (1 - 1e-9, 0), (1, 0), (1, 1)])
+@example([(0.7, 1), (0.9, 1), (0, 1), (1e-9, 0), (0, 0), (0.25, 1)])
+@example([(1e-9, 1), (1e-9, 1), (0.1, 0), (1, 0), (0, 0), (0.3, 0), (0.5, 0)])
 def test_the_fit_meets_the_kkt_conditions_unless_a_step_would_do_better(pairs):
     s, y = map(np.array, zip(*pairs, strict=True))
     X = features(s)
@@ -96,12 +99,16 @@ def test_an_overlap_lost_in_rounding_is_an_error_and_not_a_flat_map():
 
 
 def test_a_narrow_range_of_scores_still_tells_a_from_b():
-    s = 0.3 + np.arange(3) / 2**16  # three parameters meet three frequencies exactly
-    fit = fit_beta(np.repeat(s, [3, 2, 3]), [0, 0, 1, 0, 1, 0, 1, 1])
+    s, y = 0.3 + np.arange(6) / 1e5, [0, 0, 1, 0, 1, 1]
+    fit = fit_beta(s, y)
+
+    def gradient(*abc):
+        X = mpmath.matrix([[mpmath.log(score), -mpmath.log1p(-score), 1] for score in s])
+        return list(X.T * ((X * mpmath.matrix(abc)).apply(mpmath.sigmoid) - mpmath.matrix(y)))
+
     with mpmath.workdps(50):
-        rows = [[mpmath.log(score), -mpmath.log1p(-score), 1] for score in s]
-        exact = mpmath.lu_solve(rows, [-mpmath.log(2), 0, mpmath.log(2)])
-    assert_close([fit.a, fit.b, fit.c], list(exact), condition=2.0**32)
+        exact = mpmath.findroot(gradient, (fit.a, fit.b, fit.c))
+    assert_close([fit.a, fit.b, fit.c], list(exact), condition=1e8)  # one ulp of s moves it 6e-8
 
 
 def test_scores_of_zero_and_one_are_clipped():

@@ -1,3 +1,4 @@
+import inspect
 from functools import cache
 
 import mpmath
@@ -215,7 +216,8 @@ def test_it_is_seeded_and_reports_each_step():
 
 def test_the_defaults_are_the_documented_ones():
     defaults = {"n_inducing": 16, "n_steps": 1000, "batch_size": 256, "n_draws": 8}
-    assert fit_gp_beta.__kwdefaults__ == defaults | {
+    keywords = inspect.getfullargspec(inspect.unwrap(fit_gp_beta)).kwonlydefaults
+    assert keywords == defaults | {
         "learning_rate": 0.03,
         "seed": 0,
         "callback": None,

@@ -132,6 +132,7 @@ def test_a_first_guess_from_a_few_samples_saves_steps_and_does_no_harm(misleadin
         (1e9 + TOUCHING, MIXED),
         (1e-9 * TOUCHING, MIXED),
         ([[0, 0], [1, 1], [2, 2], [3, 3], [0, 1]], [0, 1, 0, 1, 1]),
+        ([[-36, -36], [-1e-9, -15], [0, 0], [0, 0]], [1, 0, 0, 1]),
         real("breast_cancer"),
     ],
 )
@@ -142,6 +143,12 @@ def test_separable_and_quasi_separable_data_have_no_maximum(X, y):
 
 def test_the_slightest_overlap_has_a_maximum():
     assert 20 < fit_logistic([-2, -1, 0, 1e-9, 1, 2], MIXED).coef[0] < 25
+
+
+def test_a_slight_overlap_beside_a_tie_has_a_maximum_in_any_order():
+    x, y = np.array([1.2, 2.3, 0, 1e-9, 0, 0.3]), np.array([1, 1, 1, 0, 0, 1])
+    slopes = [fit_logistic(np.roll(x, k), np.roll(y, k)).coef for k in range(6)]
+    assert_close(slopes, [slopes[0]] * 6, condition=1e9)
 
 
 def test_features_bend_the_boundary():

@@ -43,7 +43,9 @@ def maximise_likelihood(X: Array, codes: Codes, penalty: float, max_iterations: 
         objective = Objective(Z, own, np.append((np.sqrt(penalty) / units) ** 2, 0))
         descent = minimise(objective, max_iterations)
         in_doubt = penalty == 0 and not descent.curved
-        if in_doubt and (objective.is_unbounded(descent.point) or _is_separable(Z, codes, K)):
+        if in_doubt and (
+            objective.is_unbounded(descent.point) or _is_separable(Z, codes, descent.heading)
+        ):
             raise NoAnswer(
                 "no maximum exists: X separates the classes of y, with or without points on the "
                 "boundary, so the likelihood rises for ever; give a positive penalty"
@@ -73,15 +75,26 @@ def _design(X: Array, anchor: Array, penalty: float) -> tuple[Array, Array, Arra
     return rows.T, units, basis
 
 
-def _is_separable(Z: Array, codes: Codes, K: int) -> bool:
-    """Whether some weights rank no rival above a sample's own class, and one below it."""
+def _is_separable(Z: Array, codes: Codes, heading: Array) -> bool:
+    """Whether some weights rank no rival above a sample's own class, and one below it.
+
+    Newton's method is usually heading along such weights. If not, a linear programme looks for
+    them, though it is blind to what is a billion times smaller than the spread.
+    """
+    K = len(heading)
     sample, rival = np.nonzero(codes[:, None] != np.arange(K))
-    contrast = np.eye(K)[codes[sample]] - np.eye(K)[rival]
+    contrast = (np.eye(K)[codes[sample]] - np.eye(K)[rival])[:, 1:]  # class 0 keeps zero weights
     leads = sparse.hstack([sparse.diags(c) @ sparse.csr_matrix(Z.T[sample]) for c in contrast.T])
+
+    def separates(weights: Array) -> bool:
+        lead, size = leads @ weights, abs(weights).max()
+        return bool(lead.min() >= -TOUCHING * len(Z) * size and lead.max() > 1e-9 * size)
+
+    if separates((heading[1:] - heading[0]).ravel()):
+        return True
     total = np.asarray(leads.sum(axis=0)).ravel()
     tight = {"primal_feasibility_tolerance": 1e-10}
     best = linprog(-total, -leads, np.zeros(len(sample)), bounds=(-1, 1), options=tight)
     if not best.success:
         raise NotConverged(f"could not tell whether X separates the classes of y: {best.message}")
-    lead = leads @ best.x
-    return bool(lead.min() >= -TOUCHING * len(Z) and lead.max() > 1e-9)
+    return separates(best.x)

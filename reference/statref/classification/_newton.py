@@ -37,6 +37,7 @@ class Descent:
     """Where Newton's method stopped, and why."""
 
     point: Point
+    heading: Array  # the last change of the weights
     gradient_norm: float
     iterations: int
     converged: bool
@@ -105,7 +106,7 @@ def weighted_gram(Z: Array, weights: Array) -> Array:
 def minimise(objective: Objective, max_iterations: int) -> Descent:
     """Take Newton steps until the scores stop moving."""
     point, iterations, converged, curved = _start(objective), 0, False, False
-    gradient = objective.gradient(point)
+    last, gradient = point, objective.gradient(point)
     while not (converged or iterations == max_iterations or objective.is_unbounded(point)):
         step, hessian = _newton_step(objective.hessian(point), gradient)
         last, (point, whole) = point, _backtrack(objective, point, step, gradient)
@@ -114,7 +115,9 @@ def minimise(objective: Objective, max_iterations: int) -> Descent:
             converged, curved = True, is_well_conditioned(hessian, 1e-10)
         elif point.objective >= last.objective * (1 - EPSILON):
             converged = objective.is_level(point, gradient)
-    return Descent(point, float(abs(gradient).max()), iterations, converged, curved)
+    return Descent(
+        point, point.W - last.W, float(abs(gradient).max()), iterations, converged, curved
+    )
 
 
 def _start(objective: Objective) -> Point:
