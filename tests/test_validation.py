@@ -82,6 +82,10 @@ def test_what_is_accepted_and_how_it_comes_out(result, expected):
     assert got == expected and type(got) is type(expected)
 
 
+def test_an_array_of_objects_may_have_as_many_axes_as_numpy_allows():
+    assert valid.array("x", np.full((1,) * 64, Fraction(1, 2))).item() == 0.5
+
+
 def test_indices_can_index_even_when_there_are_none():
     assert valid.indices("x", [], 3).dtype == valid.indices("x", [1.0], 3).dtype == np.intp
 

@@ -28,7 +28,7 @@ def array(name: str, value: ArrayLike, *, axes: Sequence[int] | None = None) -> 
     try:
         raw = np.asarray(value)
         if raw.dtype.kind not in "biufO" or (
-            raw.dtype == object and any(isinstance(v, str) for v in raw.flat)
+            raw.dtype == object and any(isinstance(v, str) for v in raw.ravel())
         ):
             raise TypeError(f"it holds {'text' if raw.dtype.kind in 'USO' else raw.dtype}")
         result = raw.astype(np.float64, copy=False).view()
