@@ -34,9 +34,15 @@ PARTS = {  # what is mutated, and the tests that it faces
         ["tests/kernel", "--ignore=tests/kernel/test_soundness.py"],
     ),
 }
-SURVIVED = {0: "survived", 5: "untested", 33: "untested", 2: "not run", None: "not run"}
-ALIVE = ("survived", "untested")
-TIMEOUTS = (-signal.SIGPROF, -signal.SIGXCPU, 36)
+ENDS = {  # by exit code; any other is a fault of the run, and counts as "not run"
+    0: "survived",
+    33: "untested",
+    1: "killed",
+    -signal.SIGSEGV: "killed",
+    -signal.SIGABRT: "killed",
+    -signal.SIGPROF: "timed out",
+}
+ALIVE, DEAD = ("survived", "untested"), ("killed", "timed out")
 
 CONFIGURATION = """
 [tool.pytest.ini_options]
@@ -44,6 +50,8 @@ addopts = '''--import-mode=importlib --hypothesis-profile=mutation --tb=no
     -p tests.tools.mutation_plugin -p no:unraisableexception -p no:cacheprovider'''
 pythonpath = [".", "src"]
 filterwarnings = ["error::RuntimeWarning"]
+# A fork collects a second time, which would escape each id again and so lose its test.
+disable_test_id_escaping_and_forfeit_all_rights_to_community_support = true
 
 [tool.mutmut]
 source_paths = ["src"]
@@ -106,14 +114,14 @@ def outcomes(folder):
     for meta in sorted((folder / "mutants").rglob("*.py.meta")):
         path = meta.relative_to(folder / "mutants").with_suffix("")
         for name, code in json.loads(meta.read_text())["exit_code_by_key"].items():
-            yield name, path, SURVIVED.get(code, "timed out" if code in TIMEOUTS else "killed")
+            yield name, path, ENDS.get(code, "not run")
 
 
 def forget_survivors(folder):
     for meta in (folder / "mutants").rglob("*.py.meta"):
         record = json.loads(meta.read_text())
         codes = record["exit_code_by_key"]
-        codes.update({name: None for name, code in codes.items() if code in SURVIVED})
+        codes.update({name: None for name, code in codes.items() if ENDS.get(code) not in DEAD})
         meta.write_text(json.dumps(record))
 
 
