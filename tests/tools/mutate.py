@@ -36,6 +36,7 @@ PARTS = {  # what is mutated, and the tests that it faces
 }
 ENDS = {  # by exit code; any other is a fault of the run, and counts as "not run"
     0: "survived",
+    5: "untested",
     33: "untested",
     1: "killed",
     -signal.SIGSEGV: "killed",

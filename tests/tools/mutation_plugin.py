@@ -15,9 +15,24 @@ SECONDS = defaultdict(
     float, json.loads(RECORD.read_text())["duration_by_test"] if RECORD.exists() else {}
 )
 
+LAYERS = {  # of the prover: its modules, and the other layers' tests, which reach them in passing
+    "terms symbols operations shorthand exact instances": "rules checker traps proof",
+    "calculus scalars words checker sums entries facts signs domains rules": "terms proof",
+    "proof lemmas": "terms rules checker",
+}
+
+
+def mutant():
+    name = os.environ.get("MUTANT_UNDER_TEST", "")
+    return name if "__mutmut_" in name else ""
+
 
 def pytest_collection_modifyitems(items):
     """Quick tests go first, since one failure is enough."""
+    for modules, others in LAYERS.items():
+        if any(mutant().startswith(f"statproof.kernel.{module}.") for module in modules.split()):
+            spared = {f"test_{name}" for name in others.split()}
+            items[:] = [item for item in items if item.path.stem not in spared]
     items.sort(key=lambda item: (SECONDS[item.nodeid], item.nodeid))
 
 
@@ -30,5 +45,5 @@ def pytest_collection_finish(session):
 
 def pytest_runtest_setup(item):
     """End an endless loop by processor time, so that a busy machine kills no mutant."""
-    if "__mutmut_" in os.environ.get("MUTANT_UNDER_TEST", ""):
+    if mutant():
         signal.setitimer(signal.ITIMER_PROF, 3 + 5 * SECONDS[item.nodeid])
