@@ -46,8 +46,8 @@ def test_an_overflow_is_refused_in_the_name_of_its_arguments(compute):
         compute()
 
 
-def test_an_underflow_is_just_zero():
-    with refusing_overflow("X"):
+def test_an_underflow_is_just_zero_whatever_the_caller_has_set():
+    with np.errstate(under="raise"), refusing_overflow("X"):
         assert finite(np.exp(np.array([-1000.0]))) == 0
 
 

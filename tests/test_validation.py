@@ -45,6 +45,7 @@ def test_the_result_is_read_only_and_the_argument_stays_as_it_was():
     ):
         with pytest.raises(ValueError, match="read-only"):
             result[0] = 9
+        assert np.shares_memory(result, given)  # large inputs are not copied
     assert given.flags.writeable and given.tolist() == [1, 2]
 
 
@@ -70,6 +71,8 @@ def test_the_result_is_read_only_and_the_argument_stays_as_it_was():
         (lambda: valid.choice("x", None, ("a", None)), None),
         (lambda: valid.probabilities("x", [0, 1]), [0.0, 1.0]),
         (lambda: valid.distributions("x", [[0.5, 0.500005]]), [[0.5, 0.500005]]),
+        (lambda: valid.distributions("x", [0.25, 0.75]), [0.25, 0.75]),
+        (lambda: valid.cholesky("x", 2.0**-200), [[2.0**-100]]),
         (lambda: valid.symmetric("x", -2), [[-2.0]]),
         (lambda: valid.symmetric("x", [[4, 2**-20], [0, 4]], 2), [[4, 2**-21], [2**-21, 4]]),
         (lambda: valid.cholesky("x", [[4, 2], [2, 10]], 2), [[2.0, 0.0], [1.0, 3.0]]),
@@ -141,6 +144,13 @@ REFUSALS = [
     (valid.samples, [np.empty((3, 0))], "is empty"),
     (valid.vector, [[[1, 2]]], r"must be 1-D, but has shape \(1, 2\)"),
     (valid.vector, [[1, 2], 3], "has 2 entries, but 3 are needed"),
+    (valid.vector, [[np.nan]], "holds NaN"),
+    (valid.nonnegative, [np.nan], "holds NaN"),
+    (valid.positive, ["1"], "it holds text"),
+    (valid.indices, [[[0, 1]], 3], "must be 1-D"),
+    (valid.distributions, [[[0.5, 0.5], [0.5, 0.6]]], "sums to 1.1"),
+    (valid.symmetric, [np.ones((2, 3)), 2], "has 3 columns, but 2 are needed"),
+    (valid.covariance, [[[1, 2], [0, 1]]], "is not symmetric"),
     (valid.targets, [[1, 2], 3], "has 2 rows, but 3 are needed"),
     (valid.targets, [1, 1], "must be 1-D or 2-D"),
     (valid.number, [[1]], "must be a single number"),

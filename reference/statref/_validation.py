@@ -197,13 +197,14 @@ def cholesky(name: str, value: ArrayLike, size: int | None = None) -> Array:
         raise InvalidInput(f"{name} is not positive definite") from None
     if (np.diag(lower) ** 2 <= 2 * len(result) * np.finfo(float).eps * np.diag(result)).any():
         raise InvalidInput(f"{name} is not positive definite: it is singular to working precision")
-    return lower.astype(np.float64, copy=False)
+    return np.asarray(lower)
 
 
 def covariance(name: str, value: ArrayLike, size: int | None = None) -> Array:
     """A symmetric positive definite matrix."""
-    cholesky(name, value, size)
-    return symmetric(name, value, size)
+    result = symmetric(name, value, size)
+    cholesky(name, result)
+    return result
 
 
 def generator(name: str, seed: Seed) -> np.random.Generator:
