@@ -15,7 +15,9 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from difflib import unified_diff
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 
 from statproof.catalogue import CHAPTERS
@@ -66,15 +68,6 @@ use_git_change_detection = false
 timeout_constant = 10.0  # a last resort: the plugin has a limit for each test
 """
 
-DIFFS = """
-import sys
-from mutmut.mutation.diff_apply import get_diff_for_mutant
-for line in sys.stdin:
-    name, path = line.split()
-    diff = get_diff_for_mutant(name, path=path).splitlines()
-    print(name, *(row for row in diff[2:] if row[:1] in "+-"), sep="\\n", end="\\n\\n")
-"""
-
 
 class Undecorate(ast.NodeTransformer):
     """mutmut passes over a decorated function, so `@d def f` becomes `def f` and `f = d(f)`."""
@@ -113,9 +106,8 @@ def stage(part):
 def outcomes(folder):
     """Each mutant's name, its file and how it ended."""
     for meta in sorted((folder / "mutants").rglob("*.py.meta")):
-        path = meta.relative_to(folder / "mutants").with_suffix("")
         for name, code in json.loads(meta.read_text())["exit_code_by_key"].items():
-            yield name, path, ENDS.get(code, "not run")
+            yield name, meta.with_suffix(""), ENDS.get(code, "not run")
 
 
 def forget_survivors(folder):
@@ -126,13 +118,27 @@ def forget_survivors(folder):
         meta.write_text(json.dumps(record))
 
 
+@cache
+def functions_in(path):
+    """The lines of every function of a mutated file, each under the one name `f`."""
+    found = {}
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.FunctionDef):
+            found[node.name] = ast.unparse(node).replace(node.name, "f").splitlines()
+    return found
+
+
+def diff(name, path):
+    mutant, functions = name.rpartition(".")[2], functions_in(path)
+    original = mutant.rpartition("_")[0] + "_orig"
+    rows = list(unified_diff(functions[original], functions[mutant], n=0))[2:]
+    return "\n".join([name, *(row for row in rows if row[0] != "@"), "\n"])
+
+
 def report(part, folder):
     found = list(outcomes(folder))
-    survivors = "".join(f"{name} {path}\n" for name, path, end in found if end in ALIVE)
-    with (folder / "survivors.txt").open("w") as listing:
-        subprocess.run(
-            [sys.executable, "-c", DIFFS], input=survivors, text=True, cwd=folder, stdout=listing
-        )
+    diffs = (diff(name, path) for name, path, end in found if end in ALIVE)
+    (folder / "survivors.txt").write_text("".join(diffs))
     counts = Counter(end for _, _, end in found)
     print(
         f"{part}: {len(found)} mutants,", ", ".join(f"{n} {end}" for end, n in counts.most_common())
