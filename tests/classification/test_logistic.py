@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from statproof.classification import logistic as proved
 from statproof.kernel import evaluate
 from statref.classification import fit_bayesian_logistic, fit_logistic
+from statref.classification.logistic import _mean_sigmoid
 from statref.errors import InvalidInput, NoAnswer, NotConverged, TooLarge
 from statref.regression import polynomial_features
 from tests.support.classes import REAL, labelled, real
@@ -103,6 +104,16 @@ def test_a_far_point_on_its_own_side_changes_nothing():
     assert_close(fit_logistic([1e12, *LINE], [1, *MIXED]).coef, fit_logistic(LINE, MIXED).coef)
 
 
+def test_scores_are_measured_from_the_median_sample():
+    x = np.random.default_rng(0).permutation(1001)
+    assert fit_logistic(x, x % 2).anchor.tolist() == [500]
+
+
+def test_a_rare_class_needs_no_place_in_the_first_guess():
+    x, y = np.arange(2000) // 1000, np.isin(np.arange(2000), [1, 1001, 1002])
+    assert_close(fit_logistic(x, y).probabilities([0, 1])[:, 1], [0.001, 0.002], condition=10)
+
+
 def test_repeating_the_data_changes_nothing():
     many = fit_logistic(np.tile(LINE, 400), MIXED * 400)
     once = fit_logistic(LINE, MIXED)
@@ -168,6 +179,22 @@ def test_the_predictive_probability_is_the_gaussian_average(x):
     assert posterior.predict([x]).tolist() == [1 if p > 0.5 else -1]
 
 
+@pytest.mark.parametrize("spread", [0.5, 1, 1.9, 5, 10])
+@pytest.mark.parametrize("mean", [0.3, -12, -50, -200])
+def test_the_average_keeps_its_digits_however_small_it_is(mean, spread):
+    def integrand(z):
+        return expit(mean + spread * z) * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+
+    exact, _ = quad(integrand, -12, 24, points=range(-11, 24), epsabs=0, epsrel=1e-13)
+    assert_close(_mean_sigmoid(np.array([mean]), np.array([spread])), [exact], condition=3)
+
+
+def test_a_certain_prediction_is_not_above_one():
+    certain = _mean_sigmoid(np.full(2, 1e3), np.array([0.5, 2]))
+    assert_close(certain, [1, 1])
+    assert certain.max() <= 1
+
+
 def test_running_out_of_steps_is_an_error():
     needed = fit_logistic(LINE, MIXED).iterations
     assert fit_logistic(LINE, MIXED, max_iterations=needed).iterations == needed
@@ -187,5 +214,9 @@ def test_bad_input_is_refused_by_name():
         fit_bayesian_logistic(LINE, MIXED, 0)
     with pytest.raises(InvalidInput, match=r"^X has 2 columns"):
         fit_bayesian_logistic(LINE, MIXED, 1).score_variance([[0, 0]])
+    with pytest.raises(InvalidInput, match=r"^X holds NaN"):
+        fit_bayesian_logistic([0, np.nan], [0, 1], 1)
+    with pytest.raises(InvalidInput, match=r"rescale X$"):
+        fit_bayesian_logistic(LINE, MIXED, 1).score_variance([1e200])
     with pytest.raises(TooLarge, match=r"^the posterior precision .* 268,468,225 "):
         fit_bayesian_logistic(np.zeros((2, 2**14)), [0, 1], 1)

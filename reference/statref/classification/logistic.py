@@ -146,9 +146,13 @@ def _mean_sigmoid(mean: Array, spread: Array) -> Array:
     """The mean of σ(f) for a Gaussian f, which is the chance that f exceeds a logistic variable.
 
     The trapezoidal rule runs over the narrower of the two, so that what it averages is smooth.
+    Since σ(f) = exp(f) σ(-f), a mean below -spread²/2 can be reflected in that point, which brings
+    the mass of a tiny probability within reach of the rule.
     """
+    depth = np.minimum(mean + spread**2 / 2, 0)
+    mean = mean - 2 * depth
     total, width, wide = np.zeros(len(mean)), 0.4, spread > 1
-    for t in width * np.arange(-100, 101):
+    for t in width * np.arange(-200, 101):
         total[~wide] += expit(mean[~wide] + spread[~wide] * t) * np.exp(-(t**2) / 2) / ROOT_TWO_PI
         total[wide] += ndtr((mean[wide] - t) / spread[wide]) * expit(t) * expit(-t)
-    return np.minimum(width * total, 1)
+    return np.exp(depth) * np.minimum(width * total, 1)
