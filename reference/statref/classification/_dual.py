@@ -57,7 +57,7 @@ class Ascent:
 
     def climb(self, max_iterations: int) -> None:
         """Climb until rounding hides whatever is left to gain."""
-        best, idle = 0, 0
+        best, idle = -np.inf, 0
         while (violation := self.violation()) > self._tolerance() and idle < PATIENCE:
             if self.steps >= max_iterations:
                 raise NotConverged(
@@ -72,9 +72,7 @@ class Ascent:
             best, idle = (value, 0) if value > best else (best, idle + 1)
 
     def _tolerance(self) -> Any:
-        return self.noise() + 8 * self.epsilon * min(
-            1, abs(self.slopes[self.a != 0]).max(initial=0)
-        )
+        return self.noise() + 8 * self.epsilon
 
     def _move_pair(self, enough: Any) -> bool:
         """Raise the entry of greatest slope, and lower the one that makes the most of that."""
