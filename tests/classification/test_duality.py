@@ -11,7 +11,7 @@ from statproof.kernel import evaluate
 from statref.classification import quadratic_programme
 from statref.errors import InvalidInput
 from tests.support.strategies import arrays, covariances, sizes
-from tests.support.tolerance import assert_close
+from tests.support.tolerance import EPSILON, assert_close
 
 
 @given(st.data(), st.integers(2, 4), sizes, sizes)
@@ -63,6 +63,29 @@ def test_a_slope_along_a_flat_direction_is_unbounded_but_rounding_is_not():
     assert quadratic_programme(valley, [2, 5]).dual_function() == -np.inf
 
 
+def test_rounding_is_forgiven_in_the_multipliers_of_equalities_too():
+    linear = quadratic_programme([[0]], [0.3], A=[[-1], [-1]], b=[-2, -2])
+    assert_close(linear.dual_function(nu=[0.1, 0.2]), 0.6)
+
+
+def test_a_variable_that_appears_nowhere_changes_nothing():
+    assert_close(quadratic_programme(np.diag([1, 0]), [1, 0]).dual_function(), -0.5)
+
+
+@pytest.mark.parametrize("unit", [1e-10, 1e10])
+def test_a_valley_is_level_or_sloping_in_any_units(unit):
+    valley = unit**2 * np.array([[1, 3], [3, 9]])
+    assert_close(quadratic_programme(valley, [2 * unit, 6 * unit]).dual_function(), -2)
+    assert quadratic_programme(valley, [2 * unit, 5 * unit]).dual_function() == -np.inf
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_curvature_within_the_rounding_of_a_long_sum_is_flat(sign):
+    d = 100
+    centring = np.eye(d) - (1 - sign * d * EPSILON) / d
+    assert quadratic_programme(centring, np.ones(d)).dual_function() == -np.inf
+
+
 def test_small_units_are_not_mistaken_for_flatness():
     assert_close(quadratic_programme(np.diag([1e20, 1e-20]), [1e10, 1e-10]).dual_function(), -1)
     assert quadratic_programme(np.diag([1, 0]), [1e9, 1e-9]).dual_function() == -np.inf
@@ -107,3 +130,8 @@ def test_a_bad_problem_is_refused_by_name(change, cause):
 def test_a_bad_point_is_refused_by_name(method, arguments, cause):
     with pytest.raises(InvalidInput, match=cause):
         getattr(quadratic_programme([[2]], [0], G=[[1]], h=[1]), method)(*arguments)
+
+
+def test_a_dual_function_that_overflows_is_refused():
+    with pytest.raises(InvalidInput, match=r"rescale the problem$"):
+        quadratic_programme([[2]], [1e200]).dual_function()

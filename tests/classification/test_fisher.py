@@ -55,6 +55,19 @@ def test_an_unbounded_or_undefined_ratio_has_no_maximum(X):
         fit_fisher(X, [0, 0, 1, 1])
 
 
+@pytest.mark.parametrize("length", [1e-300, 1e300])
+def test_the_length_of_a_direction_does_not_matter(length):
+    assert_close(fisher_ratio([0, 2, 4, 6], [0, 0, 1, 1], [length]), 4)
+
+
+def test_a_ratio_or_a_projection_that_overflows_is_refused():
+    with pytest.raises(InvalidInput, match=r"rescale X$"):
+        fisher_ratio([0, 1e-200, 1, 1], [0, 0, 1, 1], [1])
+    fit = fit_fisher([[0, 1], [1, 0], [0, 0], [3, 3]], [0, 0, 0, 1])
+    with pytest.raises(InvalidInput, match=r"rescale X$"):
+        fit.project([[1.7e308, 1.7e308]])
+
+
 def test_bad_directions_are_refused():
     with pytest.raises(InvalidInput, match=r"^direction must not be zero"):
         fisher_ratio([0, 1, 2], [0, 0, 1], [0])

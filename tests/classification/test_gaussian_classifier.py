@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +8,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 
 from statproof.classification import gaussian_classifier as proved
 from statproof.kernel import evaluate
-from statref.classification import fit_lda, fit_qda
+from statref.classification import LDAFit, fit_lda, fit_qda
 from statref.errors import InvalidInput, SingularCovariance, TooLarge
 from tests.support.classes import REAL, clouds, one_hot, real
 from tests.support.tolerance import assert_close
@@ -73,8 +75,9 @@ def test_origin_and_units_change_nothing(fit, units):
 
 
 def test_a_distant_class_or_point_costs_the_others_no_digits():
-    fit = fit_lda([-1e9 - 1, -1e9 + 1, -1, 1, 0, 2], [0, 0, 1, 1, 2, 2])
-    assert_close(fit.probabilities([1.5]), softmax([[-np.inf, 0, 1]]))
+    for order in map(list, permutations(range(3))):
+        fit = fit_lda([-1e9 - 1, -1e9 + 1, -1, 1, 0, 2], np.repeat(order, 2))
+        assert_close(fit.probabilities([1.5])[:, order], softmax([[-np.inf, 0, 1]]))
     fit = fit_lda([[-1, 0], [1, 0], [1, -1], [1, 1], [0, 0]], [0, 0, 1, 1, 2])
     assert_close(fit.probabilities([[0.5, 1e9]]), fit.probabilities([[0.5, 0]]))
 
@@ -108,6 +111,22 @@ def test_samples_follow_the_model(fit):
 def test_a_constant_or_dependent_column_is_singular(fit, column):
     with pytest.raises(SingularCovariance, match=r"^the .*covariance.* constant or depends"):
         fit(np.column_stack([[0, 1, 5, 2, 4, 9], column]), [0, 0, 0, 1, 1, 1])
+
+
+def test_a_column_that_depends_on_others_but_for_rounding_is_singular():
+    X, y = real("iris")
+    with pytest.raises(SingularCovariance, match="constant or depends"):
+        fit_lda(np.column_stack([X, 100 + X @ [0.1, 0.7, 0.3, 0.9]]), y)
+
+
+@pytest.mark.parametrize(
+    ("unit", "field"), [(1e200, "covariance"), (1e200, "covariances"), (1e-308, "coef")]
+)
+def test_a_field_that_overflows_is_refused(unit, field):
+    roots = np.full((2, 1, 1), unit)
+    fit = LDAFit(np.arange(2), np.full(2, 0.5), np.array([[0.0], [1]]), np.zeros((2, 1)), roots)
+    with pytest.raises(InvalidInput, match=r"rescale X$"):
+        getattr(fit, field)
 
 
 def test_a_one_sample_class_can_only_share_a_covariance():

@@ -8,11 +8,12 @@ from sklearn.svm import SVC
 from statproof.classification import svm as proved
 from statproof.kernel import evaluate
 from statref.classification import fit_svm
+from statref.classification.svm import _at_bounds
 from statref.errors import InvalidInput, NotConverged, TooLarge
 from statref.regression import LinearKernel, PolynomialKernel, RBFKernel
 from tests.support.classes import REAL, labelled, real
 from tests.support.strategies import positives
-from tests.support.tolerance import assert_close
+from tests.support.tolerance import EPSILON, assert_close
 
 
 @given(labelled(), positives)
@@ -105,11 +106,42 @@ def test_a_small_column_counts_beside_one_that_is_far_larger():
     assert fit.support_vectors.dtype == fit.dual_coef.dtype == float
 
 
-@pytest.mark.parametrize("unit", [1e-9, 1e-200])
-def test_tiny_units_still_find_the_nearest_rival(unit):
-    fit = fit_svm(unit * np.array([0, 9, 3, 5]), [0, 1, 1, 1])
+def test_a_fit_that_needs_more_digits_keeps_its_labels_and_its_origin():
+    X = [[-1e11, 1], [1e11, 5], [1e11, 1], [-1e11, 5]]
+    fit = fit_svm(X, list("abab"))
+    assert_close([fit.intercept, *fit.scores(X)], [-1.5, -1, 1, -1, 1])
+    assert fit.predict(X).tolist() == list("abab")
+
+
+@pytest.mark.parametrize(
+    ("offset", "unit", "weight"),
+    [
+        (0, 1e-9, 1),
+        (0, 1e-200, 1),
+        (1, 2.0**-40, 1),
+        (0, 1, 1e-20),
+        (0, 1e20, 1e-60),
+        (0, 1e-50, 1e-100),
+        (0, 1e-60, 1e40),
+    ],
+)
+def test_tiny_units_or_a_tiny_weight_still_find_the_nearest_rival(offset, unit, weight):
+    fit = fit_svm(offset + unit * np.array([0, 9, 3, 5]), [0, 1, 1, 1], weight)
     assert fit.support.tolist() == [0, 2]
-    assert_close(fit.coef, [1.5 * unit])
+    assert_close(fit.coef, [1.5 * unit * weight])
+
+
+def test_a_huge_weight_does_not_magnify_rounding_into_the_objective():
+    for gap in 1e3 * np.arange(3, 20):
+        fit = fit_svm([-700, 0, gap], [0, 0, 1], 1e6)
+        assert fit.objective == pytest.approx(4 / gap**2, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("weight", [1e-20, 1, 1e20])
+def test_only_what_rounding_keeps_off_a_bound_is_put_on_it(weight):
+    shares = np.array([4 * EPSILON, 1e-10, 1 - 1e-10, 1 - 4 * EPSILON])
+    cleaned = _at_bounds(weight * shares, weight, EPSILON)
+    assert cleaned.tolist() == [0, *(weight * shares[1:3]), weight]
 
 
 def test_a_kernel_solves_exclusive_or_and_has_no_coef():
@@ -117,6 +149,7 @@ def test_a_kernel_solves_exclusive_or_and_has_no_coef():
     fit = fit_svm(X, [1, 1, 0, 0], kernel=PolynomialKernel(2))
     assert_close(fit.multipliers, [0.25] * 4)
     assert_close([fit.margin, *fit.scores([[2, 3]])], [2**0.5, 6])
+    assert fit.predict(X).tolist() == [1, 1, 0, 0]
     with pytest.raises(AttributeError, match="dual_coef"):
         _ = fit.coef
 
