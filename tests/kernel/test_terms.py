@@ -1,7 +1,6 @@
-"""Building, evaluating and typesetting terms."""
+"""Which terms can be written, and their values at given numbers."""
 
 import math
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -9,7 +8,6 @@ from scipy.stats import multivariate_normal, norm
 
 from statproof.kernel import (
     Definite,
-    E,
     Eq,
     Integral,
     Ne,
@@ -21,7 +19,6 @@ from statproof.kernel import (
     binomial,
     cos,
     cov,
-    define,
     delta,
     det,
     diag,
@@ -29,8 +26,6 @@ from statproof.kernel import (
     evaluate,
     exp,
     grad,
-    half,
-    index,
     indicator,
     inv,
     log,
@@ -46,17 +41,14 @@ from statproof.kernel import (
     sin,
     sqrt,
     stack,
-    tex,
     tr,
     vector,
+    zeros,
 )
 from statproof.kernel.exact import Undefined
 from statproof.kernel.instances import instance_at, violation
-from statproof.kernel.typeset import definitions, literal, plain
 from tests.support.letters import (
     A,
-    B,
-    I,
     P,
     Q,
     S,
@@ -124,6 +116,7 @@ from tests.support.letters import (
         lambda: differential(a, f, b),
         lambda: grad(z.T @ z, z),
         lambda: matrix("M", n, d, "symmetric"),
+        lambda: matrix("M", d, d, "symmetric", entries="positive"),
         lambda: matrix("M", n - 1, d),
         lambda: matrix("M", 0, d),
     ],
@@ -150,42 +143,50 @@ x_, a_, p_ = (
 u_, y_ = np.array([0.5, -2]), np.array([1.0, -4, 2])
 VALUES = {X: x_, A: a_, P: p_, u: u_, y: y_, a: -1.5, lam: 4, f: [2, 5]}
 
+EVALUATIONS = {
+    "inverse": lambda: (X @ inv(A).T, x_ @ np.linalg.inv(a_).T),
+    "inverse of a scalar": lambda: (inv(lam), 0.25),
+    "residual": lambda: (y - X @ u / lam, y_ - x_ @ u_ / 4),
+    "zeros": lambda: (zeros(n), np.zeros(3)),
+    "trace, determinant and sizes": lambda: (tr(A) * det(A) - n * d, 14),
+    "rank": lambda: (rank(X) + rank(u @ u.T), 3),
+    "norm of a matrix": lambda: (norm2(X), (x_**2).sum()),
+    "sum": lambda: (Sum(i, y[i] * X[i]), y_ @ x_),
+    "product": lambda: (Product(i, y[i]), -8),
+    "integral": lambda: (Integral(s, (s + 1) * f(s)), 12),
+    "diag": lambda: (diag(y), np.diag(y_)),
+    "stack": lambda: (stack(i, y[i] * X[i]), y_[:, None] * x_),
+    "delta": lambda: (Sum(i, delta(i, 0) * y[i]), 1),
+    "covariance": lambda: (cov(u + A @ z), a_ @ a_.T),
+    "cross-covariance": lambda: (cov(z, A @ z), a_.T),
+    "gradient": lambda: (grad(u.T @ A @ u, A), np.outer(u_, u_)),
+    "differential of a column": lambda: (differential(X @ u, u, A @ u), x_ @ a_ @ u_),
+    "rational powers": lambda: (sqrt(lam) + lam**a, 2.125),
+    "irrational root": lambda: (sqrt(lam / 2), math.sqrt(2)),
+    "functions": lambda: (
+        exp(a) + 2 * log(lam) + 3 * sin(a) + 5 * cos(a) + pi,
+        math.exp(-1.5) + 2 * math.log(4) + 3 * math.sin(-1.5) + 5 * math.cos(-1.5) + math.pi,
+    ),
+    "functions where they are rational": lambda: (
+        exp(0) + 2 * log(1) + 3 * sin(0) + 5 * cos(0) + normal_cdf(0),
+        6.5,
+    ),
+    "normal_cdf": lambda: (normal_cdf(a), norm.cdf(-1.5)),
+    "sigmoid": lambda: (sigmoid(a), 1 / (1 + math.exp(1.5))),
+    "absolute": lambda: (absolute(a) + 10 * absolute(lam), 41.5),
+    "maximum": lambda: (maximum(a, lam) + 10 * maximum(lam, a), 44),
+    "indicator": lambda: (indicator(a - a) + 10 * indicator(a), 1),
+    "binomial": lambda: (binomial(n + 2, d), 10),
+    "logdet": lambda: (logdet(P), math.log(5)),
+    "Gaussian": lambda: (log_normal(u, A @ u, P), multivariate_normal(a_ @ u_, p_).logpdf(u_)),
+    "spherical Gaussian": lambda: (log_normal(y, X @ u, lam), norm(x_ @ u_, 2).logpdf(y_).sum()),
+    "centred Gaussian": lambda: (log_normal(y, 0, lam), norm(0, 2).logpdf(y_).sum()),
+}
 
-@pytest.mark.parametrize(
-    ("term", "expected"),
-    [
-        (X @ inv(A).T, x_ @ np.linalg.inv(a_).T),
-        (y - X @ u / lam, y_ - x_ @ u_ / 4),
-        (tr(A) * det(A) - n * d, 14),
-        (rank(X) + rank(u @ u.T), 3),
-        (norm2(X), (x_**2).sum()),
-        (Sum(i, y[i] * X[i]), y_ @ x_),
-        (Product(i, y[i]), -8),
-        (Integral(s, (s + 1) * f(s)), 12),
-        (diag(y), np.diag(y_)),
-        (stack(i, y[i] * X[i]), y_[:, None] * x_),
-        (Sum(i, delta(i, 0) * y[i]), 1),
-        (cov(u + A @ z), a_ @ a_.T),
-        (cov(z, A @ z), a_.T),
-        (grad(u.T @ A @ u, A), np.outer(u_, u_)),
-        (sqrt(lam) + lam**a, 2.125),
-        (sqrt(lam / 2), math.sqrt(2)),
-        (
-            exp(a) + 2 * log(lam) + 3 * sin(a) + 5 * cos(a) + pi,
-            math.exp(-1.5) + 2 * math.log(4) + 3 * math.sin(-1.5) + 5 * math.cos(-1.5) + math.pi,
-        ),
-        (exp(0) + 2 * log(1) + 3 * sin(0) + 5 * cos(0) + normal_cdf(0), 6.5),
-        (normal_cdf(a), norm.cdf(-1.5)),
-        (sigmoid(a), 1 / (1 + math.exp(1.5))),
-        (absolute(a) + maximum(a, lam) + indicator(a - a) + 10 * indicator(a), 6.5),
-        (binomial(n + 2, d), 10),
-        (logdet(P), math.log(5)),
-        (log_normal(u, A @ u, P), multivariate_normal(a_ @ u_, p_).logpdf(u_)),
-        (log_normal(y, 0, lam), norm(0, 2).logpdf(y_).sum()),
-    ],
-    ids=lambda value: str(value)[:30],
-)
-def test_evaluation_agrees_with_numpy(term, expected):
+
+@pytest.mark.parametrize("name", EVALUATIONS)
+def test_evaluation_agrees_with_numpy(name):
+    term, expected = EVALUATIONS[name]()
     got = evaluate(term, VALUES)
     assert np.shape(got) == np.shape(expected)
     np.testing.assert_allclose(got, expected, rtol=1e-14)
@@ -268,61 +269,3 @@ def test_a_comparison_is_true_false_or_left_open():
     assert [at.truth(c) for c in (Eq(log(exp(a)), a), log(exp(a)) > a, Ne(log(exp(a)), a))] == [
         None
     ] * 3
-
-
-@pytest.mark.parametrize(
-    ("term", "printed"),
-    [
-        (inv(X.T @ X + lam * I) @ X.T @ y, "(Xᵀ X + λ I)⁻¹ Xᵀ y"),
-        (a - (b - lam), "a - (b - λ)"),
-        (a - b * lam, "a - b λ"),
-        (-(a + b), "-(a + b)"),
-        ((a + b) * lam, "(a + b) λ"),
-        (a * -b, "a (-b)"),
-        ((-a) ** 2, "(-a)²"),
-        (-(a**2), "-a²"),
-        ((A @ B).T, "(A B)ᵀ"),
-        (inv(A.T), "(Aᵀ)⁻¹"),
-        ((-a + b) * lam, "(-a + b) λ"),
-        ((-a + b) / lam, "(-a + b)/λ"),
-        (a - (-b + lam), "a - (-b + λ)"),
-        (a + (-b - lam), "a - b - λ"),
-        (Sum(i, y[i] + a), "Σᵢ (yᵢ + a)"),
-        (Sum(i, y[i]) * a, "(Σᵢ yᵢ) a"),
-        (a * Sum(i, y[i]) * b, "(a Σᵢ yᵢ) b"),
-        (Sum(i, y[i]) ** 2, "(Σᵢ yᵢ)²"),
-        (log(lam) * a, "(log λ) a"),
-        (log(lam * q), "log (λ q)"),
-        (a / (b * lam), "a/(b λ)"),
-        (f(s) / (f(s) * f(s)), "f(s)/(f(s) f(s))"),
-        (-log(lam) / 2, "-log λ/2"),
-        (X[i].T @ u, "xᵢᵀ u"),
-        (2 * (3 * a), "2 · 3 a"),
-        (sqrt(u.T @ u) * sqrt(lam), "√(uᵀ u) √λ"),
-        (E(z @ z.T), "E[z zᵀ]"),
-        (Integral(s, f(s)), "∫ f(s) ds"),
-        (Sum(index("j", d + 1), a), "Σⱼ₌₀^d a"),
-        (define("s", a + b) * lam, "s λ"),
-    ],
-    ids=str,
-)
-def test_a_term_is_typeset_as_written_with_the_brackets_it_needs(term, printed):
-    assert str(term) == printed
-
-
-def test_tex_and_numbers():
-    assert tex(half * norm2(u) >= -a / b) == r"\tfrac{1}{2} \lVert u\rVert^{2} \ge -\frac{a}{b}"
-    assert plain(f"${literal([[Fraction(-1, 2), 3], [0, 1]])}$") == "[[-1/2, 3], [0, 1]]"
-
-
-def test_one_name_over_two_ranges_is_two_definitions():
-    names = [define("p(#1)", body, at) for body, at in [(y[i], i), (u[j], j), (y[one_i], one_i)]]
-    assert list(map(str, definitions(names))) == ["p(i) = yᵢ", "p(j) = uⱼ"]
-
-
-def test_a_name_is_explained_after_the_names_it_uses():
-    inner = define("s", a + b)
-    assert list(map(str, definitions([define("t", inner * inner) + inner]))) == [
-        "s = a + b",
-        "t = s s",
-    ]

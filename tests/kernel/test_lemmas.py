@@ -1,0 +1,196 @@
+"""Each lemma gives its textbook statement: nothing stronger, and only on its premises."""
+
+import pytest
+
+from statproof.kernel import (
+    Eq,
+    ShapeError,
+    Sum,
+    binomial,
+    det,
+    diag,
+    exp,
+    index,
+    inv,
+    lemmas,
+    log,
+    logdet,
+    matrix,
+    rank,
+    tr,
+    vector,
+)
+from statproof.kernel.instances import instance_at
+from tests.support.letters import (
+    A,
+    B,
+    I,
+    P,
+    U,
+    X,
+    a,
+    b,
+    d,
+    derives,
+    i,
+    j,
+    lam,
+    n,
+    q,
+    r,
+    u,
+    weights,
+    y,
+)
+
+C = matrix("C", d, d, "definite")
+spectrum, values = vector("e", d, "positive"), vector("g", n, "positive")
+power = index("j", n + 1)
+mean_log, log_mean = Sum(i, weights[i] * log(values[i])), log(Sum(i, weights[i] * values[i]))
+expansion = Sum(power, binomial(n, power) * a**power)
+
+# A use of a lemma, a claim that needs it, a false neighbour, and any assumptions.
+USES = {
+    "log_bound": lambda: (lemmas.log_bound(lam), log(lam) <= lam - 1, log(lam) < lam - 1),
+    "exp_bound": lambda: (lemmas.exp_bound(a), exp(a) >= 1 + a, exp(a) > 1 + a),
+    "log_increasing": lambda: (
+        lemmas.log_increasing(q, lam),
+        log(q) < log(lam),
+        log(q) + 1 < log(lam),
+        q < lam,
+    ),
+    "jensen": lambda: (
+        lemmas.jensen(i, weights[i], values[i]),
+        log_mean >= mean_log,
+        log_mean > mean_log,
+        Eq(Sum(i, weights[i]), 1),
+    ),
+    "binomial_theorem": lambda: (
+        lemmas.binomial_theorem(a, n),
+        Eq(expansion, (1 + a) ** n),
+        Eq(expansion, (1 + a) ** (n + 1)),
+    ),
+    "det_product": lambda: (
+        lemmas.det_product(A, B),
+        Eq(det(A @ B), det(A) * det(B)),
+        Eq(det(A @ B), det(A) + det(B)),
+    ),
+    "logdet_inverse": lambda: (
+        lemmas.logdet_inverse(P),
+        Eq(logdet(inv(P)), -logdet(P)),
+        Eq(logdet(inv(P)), logdet(P)),
+    ),
+    "logdet_scaled": lambda: (
+        lemmas.logdet_scaled(lam, P),
+        Eq(logdet(lam * P), d * log(lam) + logdet(P)),
+        Eq(logdet(lam * P), d * log(lam)),
+    ),
+    "logdet_scaled, of the identity": lambda: (
+        lemmas.logdet_scaled(lam, I),
+        Eq(logdet(lam * I), d * log(lam)),
+        Eq(logdet(lam * I), d * log(lam) + 1),
+    ),
+    "logdet_spectral": lambda: (
+        lemmas.logdet_spectral(P, U, spectrum, j),
+        Eq(logdet(P), Sum(j, log(spectrum[j]))),
+        Eq(logdet(P), Sum(j, spectrum[j])),
+        Eq(P, U @ diag(spectrum) @ U.T),
+    ),
+    "determinant_lemma": lambda: (
+        lemmas.determinant_lemma(C, A, P),
+        Eq(logdet(C + A @ P @ A.T), logdet(C) + logdet(P) + logdet(inv(P) + A.T @ inv(C) @ A)),
+        Eq(logdet(C + A @ P @ A.T), logdet(C) + logdet(inv(P) + A.T @ inv(C) @ A)),
+    ),
+    "logdet_bound": lambda: (
+        lemmas.logdet_bound(C, P),
+        logdet(C) - logdet(P) <= tr(inv(P) @ C) - d,
+        logdet(C) - logdet(P) < tr(inv(P) @ C) - d,
+    ),
+    "rank_product, left": lambda: (
+        lemmas.rank_product(X, A),
+        rank(X @ A) <= rank(X),
+        rank(X @ A) < rank(X),
+    ),
+    "rank_product, right": lambda: (
+        lemmas.rank_product(X, A),
+        rank(X @ A) <= rank(A),
+        rank(X @ A) < rank(A),
+    ),
+    "rank_product, rows": lambda: (lemmas.rank_product(X, A), rank(X) <= n, rank(X) < n),
+    "rank_product, columns": lambda: (lemmas.rank_product(X, A), rank(X) <= d, rank(X) < d),
+}
+
+
+@pytest.mark.parametrize("name", USES)
+def test_a_lemma_gives_its_statement_and_nothing_stronger(name):
+    citation, true, false, *given = USES[name]()
+    assert derives(true, given, by=[citation])
+    assert not derives(false, given, by=[citation])
+
+
+def test_the_logarithm_increases_only_where_its_argument_does():
+    claim, by = log(q) < log(lam), [lemmas.log_increasing(q, lam)]
+    assert derives(claim, [q < lam], by)
+    assert not derives(claim, [q <= lam], by)
+
+
+EYE, SINGULAR = [[1, 0], [0, 1]], [[1, 0], [0, 0]]
+
+# A use of a lemma, numbers that meet its premises, and changes that each just break one.
+PREMISES = {
+    "log_bound": lambda: (lemmas.log_bound(a), {a: "1/2"}, [{a: 0}]),
+    "log_increasing": lambda: (
+        lemmas.log_increasing(a, b),
+        {a: "1/3", b: "1/2"},
+        [{a: 0}, {a: "1/2"}],
+    ),
+    "jensen": lambda: (
+        lemmas.jensen(i, r[i], y[i]),
+        {r: ["1/3", "2/3"], y: ["1/2", 3]},
+        [{r: [0, 1]}, {r: [1, 1]}, {y: [0, 3]}],
+    ),
+    "logdet_inverse": lambda: (lemmas.logdet_inverse(A), {A: EYE}, [{A: SINGULAR}]),
+    "logdet_scaled": lambda: (
+        lemmas.logdet_scaled(a, A),
+        {a: "1/2", A: EYE},
+        [{a: 0}, {A: SINGULAR}],
+    ),
+    "logdet_spectral": lambda: (
+        lemmas.logdet_spectral(A, B, u, j),
+        {A: EYE, B: EYE, u: [1, 1]},
+        [{u: [1, 2]}, {B: [[2, 0], [0, 1]], u: ["1/4", 1]}, {A: SINGULAR, u: [1, 0]}],
+    ),
+    "determinant_lemma": lambda: (
+        lemmas.determinant_lemma(A, I, B),
+        {A: EYE, B: EYE},
+        [{A: SINGULAR}, {B: SINGULAR}],
+    ),
+    "logdet_bound": lambda: (
+        lemmas.logdet_bound(A, B),
+        {A: EYE, B: EYE},
+        [{A: SINGULAR}, {B: SINGULAR}],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PREMISES)
+def test_the_premises_end_where_the_lemma_does(name):
+    citation, numbers, changes = PREMISES[name]()
+    assert all(map(instance_at(numbers).truth, citation.premises))
+    for change in changes:
+        assert False in map(instance_at(numbers | change).truth, citation.premises)
+
+
+@pytest.mark.parametrize(
+    "cite",
+    [
+        lambda: lemmas.binomial_theorem(a + power, n),
+        lambda: lemmas.logdet_spectral(u[j] * P, U, spectrum, j),
+        lambda: lemmas.logdet_spectral(P, u[j] * U, spectrum, j),
+        lambda: lemmas.logdet_spectral(P, U, u[j] * spectrum, j),
+    ],
+    ids=["the base", "the matrix", "the eigenvectors", "the eigenvalues"],
+)
+def test_the_sum_in_a_lemma_cannot_capture_an_index(cite):
+    with pytest.raises(ShapeError, match="index j"):
+        cite()
