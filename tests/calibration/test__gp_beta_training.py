@@ -58,6 +58,7 @@ def test_the_divergence_is_the_proved_one(seed):
     p = problem(seed, m=1)[0]
     exact = evaluate(proved.divergence, {proved.R: p.R, proved.v_mean: p.v_mean})
     assert_close(divergence(p), exact, scale=10)
+    assert_close(np.linalg.cholesky(p.R @ p.R.T), p.R, condition=10)
 
 
 @given(seeds)
@@ -145,6 +146,13 @@ def test_the_bound_is_below_the_log_marginal_likelihood_and_rises_to_meet_it(con
     margin = 4 * np.hypot(sem(likelihoods) / likelihoods.mean(), sem(bounds))
     assert -margin < gap < 0.05 if converged else gap > margin
     assert abs(fit.bounds[-10:].mean() - bounds.mean()) < 4 * sem(fit.bounds[-10:])
+
+
+def test_the_inducing_points_start_in_the_middles_of_equal_shares_of_the_forecasts():
+    mean = np.random.default_rng(0).permutation(9) ** 2.0
+    fit = fit_gp_beta(mean + np.sin(mean), mean, 1, n_inducing=3, n_steps=1, learning_rate=1e-30)
+    middles = fit._units.convert(np.array([1, 16, 49]), np.ones(3))
+    assert_close(fit._parameters.inducing, middles)
 
 
 def test_adam_follows_its_usual_recurrence_with_a_falling_rate():

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from statproof.calibration import beta as proved
 from statproof.kernel import evaluate
-from statref.calibration import beta_map, fit_beta, fit_platt
+from statref.calibration import BetaFit, PlattFit, beta_map, fit_beta, fit_platt
 from statref.errors import InvalidInput, NoAnswer, NotConverged
 from tests.support.strategies import positives, reals
 from tests.support.tolerance import assert_close
@@ -40,6 +40,7 @@ def test_the_map_takes_its_limits_at_the_ends():
     assert beta_map([0, 1], 1, 2, 3).tolist() == [0, 1]
     assert beta_map([0, 1], 0, 0, 0).tolist() == [0.5, 0.5]
     assert beta_map([1e-9, 1 - 1e-9], 1e308, 1e308, 0).tolist() == [0, 1]
+    assert beta_map(0.2, 1e308, 0, -1e308) == 0
     assert_close(beta_map(1e-30, 1, 1, 0), 1e-30)
 
 
@@ -79,6 +80,13 @@ def test_each_case_agrees_with_a_general_bounded_optimiser(truth, free):
     np.testing.assert_allclose([fit.a, fit.b, fit.c], theirs.x, atol=1e-6)
     assert [fit.a > 0, fit.b > 0] == free
     assert 0 <= fit.kkt_residual < 1e-12
+
+
+def test_a_map_that_meets_every_rate_wins_however_narrowly():
+    s = [0.1, 0.2, 0.4]  # odds of 1/20, 1/5 and 4/5 would be met with b = 0
+    counts = [1, 20, 1, 5, 5, 6]
+    fit = fit_beta(np.repeat(np.repeat(s, 2), counts), np.repeat([1, 0] * 3, counts))
+    assert_close(fit.predict(s), [1 / 21, 1 / 6, 5 / 11], condition=100)
 
 
 def test_scores_that_point_the_wrong_way_are_ignored():
@@ -175,6 +183,11 @@ def test_no_maximum_is_reported_as_such(fit, labels, message):
         (beta_map, (0.5, 1, 1, np.nan), "c holds NaN"),
         (fit_beta, ([0.5, 2], [0, 1]), "scores must lie"),
         (fit_platt, ([0.5, np.inf], [0, 1]), "scores holds an infinity"),
+        (fit_beta, ([0.5, np.nan], [0, 1]), "scores holds NaN"),
+        (fit_beta, ([0.2, 0.5], [0, 1, 0]), "labels has 3 entries, but 2"),
+        (fit_platt, ([0.2, 0.5], [0, 1, 0]), "labels has 3 entries, but 2"),
+        (BetaFit(1, 1, 0, 0).predict, ([2],), "scores must lie"),
+        (PlattFit(1, 0, 0).predict, ([np.nan],), "scores holds NaN"),
     ],
 )
 def test_bad_input_is_refused_by_name(function, arguments, message):

@@ -68,6 +68,11 @@ def test_a_bad_number_of_bins_is_refused(n_bins):
         fit_binning([0.5], [1], n_bins)
 
 
+def test_each_score_needs_one_label():
+    with pytest.raises(InvalidInput, match="labels has 2 entries, but 1"):
+        fit_binning([0.5], [0, 1])
+
+
 def test_scores_outside_the_unit_interval_are_refused():
     with pytest.raises(InvalidInput, match="scores must lie"):
         fit_binning([1.5], [1])

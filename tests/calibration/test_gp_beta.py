@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import brentq
+from scipy.special import expit
 from scipy.stats import norm
 
 from statproof.calibration import _gp_beta_link as letters
@@ -115,6 +117,30 @@ def test_the_global_map_is_recovered_from_its_own_quantiles():
     np.testing.assert_allclose([fit.a, fit.b, fit.c], [2, 0.5, 1], atol=0.01)
 
 
+@pytest.mark.parametrize(
+    ("centre", "half"), [(0, 1), (0, 1e-9), (3, 1e-5), (-3, 1e-5), (1e3, 0.01), (-1e3, 0.01)]
+)
+def test_two_outcomes_get_the_best_logistic_levels_however_bad_the_forecast(centre, half):
+    # Log odds of ±x, by symmetry or since they are nearly linear, maximise x σ(x) σ(−x).
+    x, y = brentq(lambda x: x * np.tanh(x / 2) - 1, 1, 2), [centre - half, centre + half]
+    calibrated = fit_global_beta(y, [0, 0], 1).predict([0, 0], 1)
+    assert calibrated.a.shape == calibrated.b.shape == calibrated.c.shape == (1, 2)
+    np.testing.assert_allclose(calibrated.cdf(y), expit([-x, x]), atol=1e-5)
+
+
+@pytest.mark.parametrize("lowest", [-1, -6.5])  # at -6.5, log(1 − q) is all but flat
+def test_a_parameter_that_would_fall_to_zero_stops_at_its_floor(lowest):
+    t = lowest + np.array([0, 0.01, 0.02, 0.03, 0.3])  # more skewed than any b > 0 would make them
+    floor = 1e-3 / np.ptp(norm.logcdf(t) - norm.logsf(t))
+    assert_close(fit_global_beta(t, np.zeros(5), 1).b, floor)
+    assert_close(fit_global_beta(-t, np.zeros(5), 1).a, floor)
+
+
+def test_outcomes_that_differ_only_by_rounding_are_an_error_and_not_a_map():
+    with pytest.raises(NotConverged, match="KKT residual of the global beta map"):
+        fit_global_beta(1 + 2.0**-50 * np.array([0, 1, 3]), np.zeros(3), 1)
+
+
 def test_the_global_map_keeps_both_tails():
     t = 30 + np.array([0, 0.1, 0.2, 3])
     fit = fit_global_beta(t, np.zeros(4), 1)
@@ -184,8 +210,9 @@ def test_a_prediction_ignores_its_neighbours_and_takes_any_shape_of_grid(predict
     assert_close(alone.log_density(3), predicted.log_density(3)[2:3], condition=1e3)
 
 
-def test_far_from_the_data_the_maps_are_drawn_from_the_prior():
-    fit = fitted(1)
+@pytest.mark.parametrize("trained", [False, True])
+def test_far_from_the_data_the_maps_are_drawn_from_the_prior(trained):
+    fit = fitted(1) if trained else fit_gp_beta(*forecasts(20, 0, tilt=1), 1, n_steps=1)
     far = fit.predict(1e6, 1)
     draws = np.hstack([np.log(far.a), np.log(far.b), far.c])
     prior = fit.coregionalisation * embedding_kernel(0, 1, 0, 1, fit.bandwidth)
@@ -200,6 +227,18 @@ def test_the_fit_ignores_the_units_of_y():
     assert moved.bandwidth == pytest.approx(1e3 * plain.bandwidth, rel=1e-4)
     np.testing.assert_allclose(moved.bounds, plain.bounds - 50 * np.log(1e3), rtol=1e-5)
     np.testing.assert_allclose(moved.predict(1e5, 1e6).c, plain.predict(0, 1).c, atol=1e-4)
+
+
+def test_a_distant_origin_costs_no_digits():
+    y, mean = np.round(8 * np.array(forecasts(20, 0, tilt=1))) / 8  # so that the shift is exact
+    plain, moved = (fit_gp_beta(y + shift, mean + shift, 1, n_steps=5) for shift in (0, 2.0**45))
+    assert_close(moved.bounds, plain.bounds)
+
+
+def test_a_full_batch_holds_each_point_once():
+    y, still = [-3, 0, 0.1, 0.2, 4], {"n_inducing": 1, "n_steps": 8, "learning_rate": 1e-30}
+    few, many = (fit_gp_beta(y, np.zeros(5), 1, n_draws=n, **still) for n in (4, 4000))
+    assert many.bounds.std() < few.bounds.std() / 8  # only the draws vary, so about 1/√1000
 
 
 def test_it_is_seeded_and_reports_each_step():
@@ -224,9 +263,27 @@ def test_the_defaults_are_the_documented_ones():
     }
 
 
+def test_a_fit_with_no_options_takes_the_steps_of_the_documented_ones():
+    class Enough(Exception):
+        pass
+
+    def stop(step, bound):
+        if step == 3:  # the first bound to feel how fast the rate falls, and so n_steps
+            raise Enough(bound)
+
+    def third_bound(**options):
+        with pytest.raises(Enough) as stopped:
+            fit_gp_beta(*forecasts(300, 0, tilt=1), 1, callback=stop, **options)
+        return stopped.value.args
+
+    sizes = {"n_inducing": 16, "n_steps": 1000, "batch_size": 256, "n_draws": 8}
+    assert third_bound() == third_bound(**sizes, learning_rate=0.03, seed=0)
+
+
 def test_identical_forecasts_can_be_calibrated():
     fit = fit_gp_beta([-3, -1, 1, 3], np.zeros(4), 1, n_steps=50)
     assert fit.predict(0, 1).cdf(-1)[0] > 0.25
+    assert fit.bandwidth > 0
 
 
 def test_failure_is_an_error_and_never_a_nan():
@@ -234,7 +291,7 @@ def test_failure_is_an_error_and_never_a_nan():
         fit_gp_beta(*forecasts(20, 0, tilt=1), 1, learning_rate=1e3)
     with pytest.raises(NoAnswer, match="same number of standard deviations"):
         fit_gp_beta([1, 2], [0, 0], [1, 4])
-    with pytest.raises(TooLarge, match="a step"):
+    with pytest.raises(TooLarge, match="a step would need 12,000,000,024 entries"):
         fit_gp_beta([1, 2], [0, 0], 1, n_draws=10**9)
 
 
@@ -242,18 +299,27 @@ def test_failure_is_an_error_and_never_a_nan():
     ("call", "message"),
     [
         (lambda: gp_beta_density(0, 0, 0, 1, 1, 0), "variance must be positive, but holds 0"),
+        (lambda: gp_beta_density(np.nan, 0, 1, 1, 1, 0), "^y holds NaN"),
+        (lambda: gp_beta_density(0, np.nan, 1, 1, 1, 0), "^mean holds NaN"),
+        (lambda: gp_beta_density(0, 0, np.nan, 1, 1, 0), "^variance holds NaN"),
+        (lambda: gp_beta_density(0, 0, 1, 1, 1, np.nan), "^c holds NaN"),
         (lambda: gp_beta_density(0, 0, 1, 0, 1, 0), "a must be positive"),
         (lambda: gp_beta_density(0, 0, 1, 1, -1, 0), "b must be positive"),
         (lambda: gp_beta_density([0, 1], [0, 1, 2], 1, 1, 1, 0), "clashing shapes"),
         (lambda: gp_beta_density(1e308, -1e308, 1, 1, 1, 0), "standard deviations from its mean"),
         (lambda: embedding_kernel(0, 1, 0, -1, 1), "other_variance must be positive"),
         (lambda: embedding_kernel(0, 1, 0, 1, 0), "bandwidth must be positive"),
-        (lambda: embedding_kernel(0, 1, 0, 1, 1e200), "overflow"),
+        (lambda: embedding_kernel(0, 1, 0, 1, 1e200), "overflow.*variances and bandwidth"),
         (lambda: embedding_kernel(np.zeros(20_000), 1, np.zeros(20_000), 1, 1), "kernel matrix"),
         (lambda: coregionalised_covariance([[1, 2], [0, 1]], 1), "B is not symmetric"),
+        (lambda: coregionalised_covariance(1, [[1, 2], [0, 1]]), "K is not symmetric"),
         (lambda: coregionalised_covariance(1, 1, stacking="row"), "stacking must be one of"),
-        (lambda: coregionalised_covariance(1e200, 1e200), "overflows"),
+        (lambda: coregionalised_covariance(1e200, 1e200), "overflows.*B or K"),
         (lambda: coregionalised_covariance(np.eye(200), np.eye(200)), "the covariance would need"),
+        (lambda: fit_global_beta([0, np.nan], [0, 0], 1), "^y holds NaN"),
+        (lambda: fit_global_beta([0, 1], [0], 1), "mean has 1 entries"),
+        (lambda: fit_gp_beta([0, np.nan], [0, 0], 1), "^y holds NaN"),
+        (lambda: fit_gp_beta([0, 1], [0], [1, 1]), "mean has 1 entries"),
         (lambda: fit_gp_beta([0, 1], [0], 1), "mean has 1 entries"),
         (lambda: fit_gp_beta([0, 1], [0, 0], [1, 1, 1]), "variance has 3 entries"),
         (lambda: fit_gp_beta([0, 1], [0, 0], 1, n_inducing=501), "n_inducing .* from 1 to 500"),
@@ -262,10 +328,13 @@ def test_failure_is_an_error_and_never_a_nan():
         (lambda: fit_gp_beta([0, 1], [0, 0], 1, n_draws=0), "n_draws .* at least 1"),
         (lambda: fit_gp_beta([0, 1], [0, 0], 1, learning_rate=0), "learning_rate must be positive"),
         (lambda: fit_gp_beta([0, 1], [0, 0], 1, callback=3), "callback must be a function"),
+        (lambda: fit_gp_beta([0, 1], [0, 0], 1, seed=-1), "seed must be a whole number"),
         (lambda: fit_gp_beta([1e200, 1], [1e200, 0], 1), "rescale mean or variance"),
         (lambda: fitted(1).predict(1e300, 1), "rescale mean or variance"),
         (lambda: fitted(1).predict(np.zeros(10**6), 1), "the maps of these forecasts"),
         (lambda: fitted(1).predict([0, 1], 1).cdf([0, 1, 2]), "y has 3 rows, but there are 2"),
+        (lambda: GlobalBetaFit(1, 1, 0, 0).predict(0, 1).cdf([[[0]]]), "^y must be .* or 2-D"),
+        (lambda: GlobalBetaFit(1, 1, 0, 0).predict(0, 1).quantile(2), "levels must lie in"),
         (lambda: fitted(1).predict(0, 1).quantile([0, 0.5]), "strictly between"),
         (lambda: fitted(1).predict(0, 1).quantile([0.5, 1]), "strictly between"),
     ],

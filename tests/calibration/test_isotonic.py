@@ -82,6 +82,8 @@ def test_new_scores_get_the_step_at_or_below_them():
 def test_bad_input_is_refused_by_name():
     with pytest.raises(InvalidInput, match="labels must be 0 or 1"):
         fit_isotonic([1, 2], [1, 2])
+    with pytest.raises(InvalidInput, match="labels has 3 entries, but 2"):
+        fit_isotonic([1, 2], [0, 1, 1])
     with pytest.raises(InvalidInput, match="scores holds NaN"):
         fit_isotonic([np.nan], [1])
     with pytest.raises(InvalidInput, match="scores holds NaN"):

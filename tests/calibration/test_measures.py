@@ -88,6 +88,8 @@ def test_an_outcome_equal_to_its_quantile_is_covered():
         (brier_score, ([1.5], [1]), r"probabilities must lie in \[0, 1\]"),
         (brier_score, ([[0.5, 0.6]], [1]), "probabilities must sum to 1"),
         (brier_score, ([[[0.5, 0.5]]], [1]), "probabilities must be 1-D or 2-D"),
+        (brier_score, ([[[0.5]]], [1]), "probabilities must be 1-D or 2-D"),
+        (brier_score, ([[0.5, 0.5], [0.5, 0.5]], [1]), "labels has 1 entries, but 2"),
         (log_loss, ([[0.5, 0.25, 0.25]], [3]), "whole numbers from 0 to 2, but one is 3"),
         (log_loss, ([0.5, 0.5], [-1, 1]), "labels must be 0 or 1, but one is -1"),
         (log_loss, ([0.5], [0.5]), "but one is 0.5"),
@@ -98,7 +100,8 @@ def test_an_outcome_equal_to_its_quantile_is_covered():
         (pinball_loss, ([1], [[1, 2]], [0.5]), "quantiles has 2 columns"),
         (pinball_loss, ([1, 2], [1], [0.5]), "quantiles has 1 rows"),
         (pinball_loss, ([1], [1], [50]), "levels must lie"),
-        (pinball_loss, ([1e308], [-1e308], [1]), "overflows"),
+        (pinball_loss, ([1e308], [-1e308], [1]), "overflows.*rescale y and quantiles"),
+        (pinball_loss, ([np.nan], [1], [0.5]), "y holds NaN"),
     ],
 )
 def test_bad_input_is_refused_by_name(measure, arguments, message):

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import norm, rankdata
 
@@ -23,6 +23,7 @@ def test_the_knots_lie_on_the_proved_map(counts):
 
 
 @given(levels, levels)
+@example([2**-54, 1 - 2**-53], [0.5])  # low + (high - low) rounds to less than high
 def test_it_rises_from_corner_to_corner_through_the_ranks(training, new):
     training, fit = np.array(training), fit_quantile_map(training)
     inside = (training > 0) & (training < 1)
