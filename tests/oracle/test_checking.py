@@ -127,7 +127,8 @@ def test_anything_that_can_be_asked_can_be_checked():
     assert "it took more than 5 s" in str(report)
 
 
-def test_a_failure_is_shrunk_explained_and_replayed():
+def test_a_failure_is_shrunk_explained_and_replayed(monkeypatch):
+    monkeypatch.setattr("statref.oracle.running.MOST_SECONDS", np.inf)  # on any machine
     report = oracle.check("gaussian_mle", scatter)
     (failure,) = report.failures
     X = failure.outcome.case.inputs["X"]
