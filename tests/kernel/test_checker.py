@@ -120,6 +120,12 @@ def test_coefficients_are_multiplied_out_and_divided_through_exactly():
         assert identity.accepts(certificate) == true
 
 
+def test_a_scalar_assumption_acts_on_the_coefficients():
+    for factor, true in [(2, True), (3, False)]:
+        identity = Identity(a * A - factor * A, [a - 2])
+        assert identity.accepts(Certificate(identity.claim, (), ())) == true
+
+
 def test_a_relation_with_nothing_in_it_is_no_rule():
     identity = Identity(A, [B - B])
     with pytest.raises(Rejected, match="non-zero"):
