@@ -89,6 +89,7 @@ SUMS = {
         delta(one_i, other_i) * a >= 0,
     ),
     "the mean of a constant": (Eq(E(a + b), a + b), Eq(E(a + b), 0)),
+    "the mean of zero": (Eq(E(a - a), 0), Eq(E(a - a), 1)),
     "brackets inside a mean": (
         Eq(E(a + z[j] * (z[j] + 1)), a + 1),
         Eq(E(a + z[j] * (z[j] + 1)), a),

@@ -172,7 +172,7 @@ def expectation(value: Expr) -> Expr:
 
 
 def _moment(random: Expr) -> Expr:
-    factors = _factors(random) if random != 1 else []
+    factors = _factors(random) if random.has(OUTCOME) else []
     if len(factors) > 2 or not all(isinstance(factor, Noise) for factor in factors):
         raise Stuck("an expectation needs more than the mean and covariance of the noise")
     if len(factors) < 2:
