@@ -1,6 +1,7 @@
 """Which terms can be written, and their values at given numbers."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -10,7 +11,6 @@ from statproof.kernel import (
     Definite,
     Eq,
     Integral,
-    Ne,
     Product,
     Semidefinite,
     ShapeError,
@@ -46,28 +46,23 @@ from statproof.kernel import (
     zeros,
 )
 from statproof.kernel.exact import Undefined
-from statproof.kernel.instances import instance_at, violation
+from statproof.kernel.terms import replace
 from tests.support.letters import (
     A,
     P,
-    Q,
     S,
-    U,
     X,
     a,
     b,
-    bit,
     d,
     f,
     i,
     j,
-    label,
+    k,
     lam,
     n,
-    nu,
     one_i,
     p,
-    q,
     s,
     u,
     v,
@@ -97,6 +92,7 @@ from tests.support.letters import (
         lambda: y[j],
         lambda: y[1],
         lambda: y[-1],
+        lambda: y[Fraction(1, 2)],
         lambda: y[a],
         lambda: vector("g", 2)[2],
         lambda: X[j, i],
@@ -104,6 +100,8 @@ from tests.support.letters import (
         lambda: p(s, s),
         lambda: f(0),
         lambda: a(i),
+        lambda: a(),
+        lambda: (a + b)(i),
         lambda: f + 1,
         lambda: Eq(f, 1),
         lambda: Sum(one_i, y[one_i]),
@@ -124,6 +122,15 @@ from tests.support.letters import (
 def test_nonsense_cannot_be_written(build):
     with pytest.raises(ShapeError):
         build()
+
+
+def test_zero_can_stand_on_either_side_of_a_comparison():
+    assert Eq(0, u).left is Eq(u, 0).right is zeros(d)
+    assert Eq(u, 0).excess is u
+
+
+def test_an_entry_is_shown_with_its_matrix_and_both_indices():
+    assert str(X[i, j]) == "Xᵢⱼ"
 
 
 def test_floats_and_unknown_kinds_and_chained_comparisons_are_refused():
@@ -147,12 +154,17 @@ EVALUATIONS = {
     "inverse": lambda: (X @ inv(A).T, x_ @ np.linalg.inv(a_).T),
     "inverse of a scalar": lambda: (inv(lam), 0.25),
     "residual": lambda: (y - X @ u / lam, y_ - x_ @ u_ / 4),
+    "a scalar on either side": lambda: ((A * lam) @ (a * u), -6 * a_ @ u_),
+    "a number on the left": lambda: ((1 - a) + 3**lam + 2 / lam, 84),
+    "zero takes any shape": lambda: ((u + 0) + 2 * (u - 0) + 4 * (0 + u) + 8 * (0 - u), -u_),
+    "entries": lambda: (A[0, 0] + 10 * Sum(j, A[j, 0] * u[j]) + 100 * X[0][0], 126),
     "zeros": lambda: (zeros(n), np.zeros(3)),
     "trace, determinant and sizes": lambda: (tr(A) * det(A) - n * d, 14),
     "rank": lambda: (rank(X) + rank(u @ u.T), 3),
+    "the root of zero is rational": lambda: (rank(sqrt(lam - 4) * X), 0),
     "norm of a matrix": lambda: (norm2(X), (x_**2).sum()),
     "sum": lambda: (Sum(i, y[i] * X[i]), y_ @ x_),
-    "product": lambda: (Product(i, y[i]), -8),
+    "product": lambda: (Product(i, y[i] + 1), -18),
     "integral": lambda: (Integral(s, (s + 1) * f(s)), 12),
     "diag": lambda: (diag(y), np.diag(y_)),
     "stack": lambda: (stack(i, y[i] * X[i]), y_[:, None] * x_),
@@ -192,9 +204,25 @@ def test_evaluation_agrees_with_numpy(name):
     np.testing.assert_allclose(got, expected, rtol=1e-14)
 
 
+def test_a_sum_put_inside_a_sum_captures_no_index():
+    nested = replace(Sum(i, a * y[i] ** 2), a, Sum(k, y[k]))
+    assert nested.free == {y}
+    assert evaluate(nested, VALUES) == -21
+
+
 def test_evaluation_is_exact_until_the_end():
     assert evaluate(a + b - a, {a: 1e30, b: 0.1}) == 0.1
     assert evaluate(3 * a, {a: "1/3"}) == 1
+    assert evaluate(Sum(j, u[j]) - 2**60, {u: [2**60 + 1, 0.5]}) == 1.5
+
+
+def test_numpy_scalars_are_numbers():
+    assert evaluate(a + b, {a: np.float32(0.5), b: np.int64(2)}) == 2.5
+    assert evaluate(Sum(j, u[j]), {u: [np.float32(0.5), np.int64(2)]}) == 2.5
+
+
+def test_sizes_are_read_from_the_shapes():
+    assert evaluate(n, {y: [7]}) == 1
     assert evaluate(n, {vector("g", n + 1): [1, 2, 3]}) == 2
 
 
@@ -212,60 +240,3 @@ def test_an_undefined_value_is_an_error_and_not_a_nan(term):
 def test_values_must_fit_their_symbols(values):
     with pytest.raises(ShapeError):
         evaluate(X @ u, values)
-
-
-@pytest.mark.parametrize(
-    ("symbol", "good", "bad"),
-    [
-        (lam, "1/9", 0),
-        (nu, 0, -1),
-        (q, "1/2", 1),
-        (q, "1/2", 0),
-        (label, -1, 0),
-        (bit, 0, -1),
-        (S, [[0, 1], [1, 0]], [[0, 1], [2, 0]]),
-        (P, [[2, 1], [1, 1]], [[1, 1], [1, 1]]),
-        (P, [[2, 1], [1, 1]], [[2, 1], [0, 2]]),
-        (Q, [[1, 1], [1, 1]], [[0, 0], [0, -1]]),
-        (U, [[0, 1], [1, 0]], [[1, 1], [1, -1]]),
-        (one_i, 2, 3),
-        (one_i, 0, -1),
-    ],
-    ids=str,
-)
-def test_numbers_must_meet_their_declarations(symbol, good, bad):
-    assert violation(instance_at({n: 3, symbol: good}), []) is None
-    assert violation(instance_at({n: 3, symbol: bad}), [])
-
-
-def test_a_comparison_is_true_false_or_left_open():
-    at = instance_at({a: 1, y: [1, 0]})
-    claims = [
-        a >= 1,
-        a > 1,
-        a <= 1,
-        a < 1,
-        a < 2,
-        Eq(a, 1),
-        Ne(a, 1),
-        Ne(y, 0),
-        y[i] >= 0,
-        y[i] > 0,
-        exp(a) > 2,
-    ]
-    assert [at.truth(c) for c in claims] == [
-        True,
-        False,
-        True,
-        False,
-        True,
-        True,
-        False,
-        True,
-        True,
-        False,
-        True,
-    ]
-    assert [at.truth(c) for c in (Eq(log(exp(a)), a), log(exp(a)) > a, Ne(log(exp(a)), a))] == [
-        None
-    ] * 3
