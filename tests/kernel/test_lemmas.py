@@ -1,5 +1,7 @@
 """Each lemma gives its textbook statement: nothing stronger, and only on its premises."""
 
+from itertools import islice
+
 import pytest
 
 from statproof.kernel import (
@@ -21,11 +23,13 @@ from statproof.kernel import (
     vector,
 )
 from statproof.kernel.instances import instance_at
+from statproof.kernel.sampling import draw_instances
 from tests.support.letters import (
     A,
     B,
     I,
     P,
+    Q,
     U,
     X,
     a,
@@ -39,6 +43,7 @@ from tests.support.letters import (
     q,
     r,
     u,
+    v,
     weights,
     y,
 )
@@ -132,6 +137,38 @@ def test_the_logarithm_increases_only_where_its_argument_does():
     claim, by = log(q) < log(lam), [lemmas.log_increasing(q, lam)]
     assert derives(claim, [q < lam], by)
     assert not derives(claim, [q <= lam], by)
+
+
+ARGUMENTS = {
+    lemmas.log_bound: (lam,),
+    lemmas.log_increasing: (q, lam),
+    lemmas.exp_bound: (a,),
+    lemmas.jensen: (i, weights[i], exp(y[i])),
+    lemmas.binomial_theorem: (a, n),
+    lemmas.det_product: (A, B),
+    lemmas.logdet_inverse: (P,),
+    lemmas.logdet_spectral: (P, U, spectrum, j),
+    lemmas.logdet_scaled: (lam, P),
+    lemmas.determinant_lemma: (P, X.T, matrix("C", n, n, "definite")),
+    lemmas.logdet_bound: (P, Q + U @ P @ U.T),
+    lemmas.rank_product: (X @ u @ v.T, X.T),
+    lemmas.gaussian_affine: (),
+    lemmas.gaussian_integral: (),
+}
+
+
+def test_every_lemma_is_tried_here():
+    assert {
+        lemma(*arguments).name for lemma, arguments in ARGUMENTS.items()
+    } == lemmas.LEMMAS.keys()
+
+
+@pytest.mark.parametrize("lemma", ARGUMENTS, ids=lambda lemma: lemma.__name__)
+def test_a_lemma_is_true_of_numbers(lemma):
+    citation = lemma(*ARGUMENTS[lemma])
+    instances = list(islice(draw_instances(citation.conclusions, citation.premises, {}), 12))
+    assert len(instances) == 12
+    assert all(at.truth(claim) is not False for at in instances for claim in citation.conclusions)
 
 
 EYE, SINGULAR = [[1, 0], [0, 1]], [[1, 0], [0, 0]]

@@ -1,6 +1,4 @@
-"""Chains of steps, what they may lean on, and the strength that they earn."""
-
-from itertools import islice
+"""Chains of steps, what they may lean on, and how they are decided."""
 
 import pytest
 
@@ -24,11 +22,11 @@ from statproof.kernel import (
     lemmas,
     log,
     logdet,
-    matrix,
     norm2,
     tr,
-    vector,
 )
+from statproof.kernel.instances import instance_at
+from statproof.kernel.proof import counterexample
 from statproof.kernel.sampling import draw_instances
 from statproof.kernel.scalars import Stuck
 from tests.support.letters import (
@@ -36,21 +34,17 @@ from tests.support.letters import (
     B,
     I,
     P,
-    Q,
     S,
-    U,
     X,
     a,
     b,
     d,
     derives,
     i,
-    j,
     lam,
     n,
     nu,
     one,
-    q,
     r,
     u,
     v,
@@ -67,6 +61,34 @@ def test_the_three_outcomes():
     assert "at a = " in str(refuted)
     unknown = check(Eq(det(A @ B), det(A) * det(B)))
     assert unknown.status == "unknown" and not unknown
+
+
+def test_an_unknown_outcome_says_what_is_missing():
+    determinants = Eq(det(A @ B), det(A) * det(B))
+    unproved = Proof(determinants.left, equals(determinants.right, ""))
+    assert unproved.outcome.detail.startswith("no rule shows that")
+    assert "neither assumed nor proved" in Proof(a, equals(a, "", by=determinants)).outcome.detail
+    assert "which is unknown" in Proof(a, equals(a, "", by=unproved)).outcome.detail
+
+
+def test_a_term_that_is_nested_too_deeply_is_unknown():
+    outcome = check(sum([lam] * 2000, lam) > 0)
+    assert outcome.status == "unknown" and "nested too deeply" in outcome.detail
+
+
+def test_the_first_counterexample_is_reported_even_if_it_is_rare():
+    for claim in (Eq(a + 1, a), lam < 7):
+        found = (counterexample(at, claim) for at in draw_instances([claim], [], {}))
+        assert check(claim).detail == next(filter(None, found))
+
+
+def test_a_counterexample_gives_the_letters_of_the_assumptions_too():
+    assert "b = 2" in counterexample(instance_at({a: 1, b: 2}), a < 0, [a < b])
+
+
+def test_a_proof_keeps_its_words():
+    proof = Proof(a, equals(a + 0, "add zero"), below(a + 1, "add one"), title="Counting")
+    assert [proof.title, *(s.reason for s in proof.steps)] == ["Counting", "add zero", "add one"]
 
 
 def test_a_claim_must_be_a_relation():
@@ -101,14 +123,6 @@ def test_an_assumption_cannot_vouch_for_its_own_divisor():
     assert derives(Eq(a, a), [Ne(a, 0), 1 / a > 0])
 
 
-def test_an_inverse_is_recorded_wherever_it_enters():
-    detour = Proof(u, equals(inv(A) @ A @ u, ""), equals(u, ""))
-    assert detour.outcome.invertible == (A,)
-    assert Proof(u, equals(u, "", by=detour)).outcome.invertible == (A,)
-    assert check(Eq(u, u), [Eq(inv(B) @ v, u)]).invertible == (B,)
-    assert check(Eq(inv(P + Q) @ (P + Q), I)).invertible == ()
-
-
 @pytest.mark.parametrize(
     ("steps", "kind"),
     [
@@ -126,7 +140,7 @@ def test_a_chain_concludes_what_its_steps_allow(steps, kind):
 
 def test_a_chain_cannot_turn_round_or_be_empty():
     for steps in ([above(b, ""), below(a, "")], []):
-        with pytest.raises(ShapeError):
+        with pytest.raises(ShapeError, match="point one way"):
             _ = Proof(a, *steps).conclusion
 
 
@@ -169,47 +183,11 @@ def test_a_lemma_needs_its_premises():
     assert derives(average.conclusions[0], [Eq(one.T @ weights, 1)], by=[average])
 
 
-def test_strength_follows_from_what_was_used():
-    cited = Proof(log(lam), at_most(lam - 1, "", by=lemmas.log_bound(lam)))
-    assert cited.outcome.strength == "cited"
-    inherited = Proof(2 * log(lam), at_most(2 * lam - 2, "", by=cited)).outcome
-    assert (inherited.strength, inherited.lemmas) == ("cited", cited.outcome.lemmas)
-    small = matrix("A", 2, 2)
-    fixed = Proof(tr(small.T), equals(tr(small), ""))
-    assert fixed.outcome.strength == "fixed-size"
-    assert Proof(a, equals(a, "", by=fixed)).outcome.strength == "fixed-size"
-    assert check(Eq(a, a), [tr(small) > a]).strength == "fixed-size"
-    assert check(Eq(a + a, 2 * a)).strength == "all-sizes"
-
-
-USES = {
-    lemmas.log_bound: (lam,),
-    lemmas.log_increasing: (q, lam),
-    lemmas.exp_bound: (a,),
-    lemmas.jensen: (i, weights[i], exp(y[i])),
-    lemmas.binomial_theorem: (a, n),
-    lemmas.det_product: (A, B),
-    lemmas.logdet_inverse: (P,),
-    lemmas.logdet_spectral: (P, U, vector("v", d, "positive"), j),
-    lemmas.logdet_scaled: (lam, P),
-    lemmas.determinant_lemma: (P, X.T, matrix("C", n, n, "definite")),
-    lemmas.logdet_bound: (P, Q + U @ P @ U.T),
-    lemmas.rank_product: (X @ u @ v.T, X.T),
-    lemmas.gaussian_affine: (),
-    lemmas.gaussian_integral: (),
-}
-
-
-def test_every_lemma_is_tried_here():
-    assert {lemma(*arguments).name for lemma, arguments in USES.items()} == lemmas.LEMMAS.keys()
-
-
-@pytest.mark.parametrize("lemma", USES, ids=lambda lemma: lemma.__name__)
-def test_a_lemma_is_true_of_numbers(lemma):
-    citation = lemma(*USES[lemma])
-    instances = list(islice(draw_instances(citation.conclusions, citation.premises, {}), 12))
-    assert len(instances) == 12
-    assert all(at.truth(claim) is not False for at in instances for claim in citation.conclusions)
+def test_each_support_may_use_those_before_it():
+    bound, weaker = lemmas.log_bound(lam), log(lam) <= lam
+    assert derives(weaker, by=[bound, weaker])
+    assert not derives(weaker, by=[weaker, bound])
+    assert derives(weaker, by=[bound, lemmas.exp_bound(a)])
 
 
 def test_a_twin_must_be_false_and_on_the_subject():
@@ -221,9 +199,17 @@ def test_a_twin_must_be_false_and_on_the_subject():
         Proof(a**2, step, twin=Eq(b, 0))
 
 
+def test_a_twin_is_refuted_only_by_numbers_at_which_it_is_defined():
+    step = equals(a * a, "")
+    assert "at a = " in str(Proof(a**2, step, twin=1 / a).refute_twin())
+    assert str(Proof(a**2, step, twin=1 / (a - a)).refute_twin()).startswith("unknown: no numbers")
+
+
 def test_an_assumption_is_about_the_law_of_the_noise_and_not_one_outcome():
-    with pytest.raises(ShapeError, match="outcome"):
-        check(Eq(E(z), u), [Eq(z, u)])
+    for outcome in (Eq(z, u), Eq(z - u, 0), Eq(E(z) + z, u)):
+        with pytest.raises(ShapeError, match="outcome"):
+            check(Eq(E(z), u), [outcome])
+    assert derives(Eq(E(z), u), [Eq(E(z), u)])
     assert check(Eq(tr(A), 1), [Eq(E(z.T @ A @ z), 1)])
 
 
