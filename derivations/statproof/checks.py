@@ -41,6 +41,7 @@ class Finding:
     detail: str = ""
     assumes: tuple[str, ...] = ()  # matrices, in TeX, that are taken to be invertible
     lemmas: tuple[str, ...] = ()
+    parts: tuple[Finding, ...] = ()  # of a theorem's instances, or of the proofs that a proof uses
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,12 +188,11 @@ class Theorem:
     instances: Sequence[Check]
 
     def run(self) -> Finding:
-        found = [run(check) for check in self.instances]
+        found = tuple(map(run, self.instances))
         passed = bool(found) and all(finding.passed for finding in found)
         pairs = zip(self.instances, found, strict=True)
-        return Finding(
-            passed, "theorem", " ".join(f"{c.title}: {f.detail}." for c, f in pairs).rstrip(".")
-        )
+        detail = " ".join(f"{c.title}: {f.detail}." for c, f in pairs).rstrip(".")
+        return Finding(passed, "theorem", detail, parts=found)
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,6 +232,16 @@ def run(check: Check) -> Finding:
     assert outcome.strength is not None
     if check.twin is None or check.refute_twin().status != "refuted":
         return Finding(False, outcome.strength, "it needs a false twin that numbers refute")
-    detail = f"the false twin ${tex(check.twin)}$ is refuted"
+    return _proved(check, f"the false twin ${tex(check.twin)}$ is refuted")
+
+
+def proofs_used(proof: Proof) -> list[Proof]:
+    return [used for step in proof.steps for used in step.by if isinstance(used, Proof)]
+
+
+def _proved(proof: Proof, detail: str = "") -> Finding:
+    """All that a page tells of a proof, so that it need not be proved again to be told."""
+    outcome, parts = proof.outcome, tuple(map(_proved, proofs_used(proof)))
+    assert outcome.strength is not None
     assumes = tuple(map(tex, outcome.invertible))
-    return Finding(True, outcome.strength, detail, assumes, outcome.lemmas)
+    return Finding(True, outcome.strength, detail, assumes, outcome.lemmas, parts)

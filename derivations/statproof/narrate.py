@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TypeAlias
 
-from statproof.checks import Check, Finding, Refutation, Theorem, Witness, run
+from statproof.checks import Check, Finding, Refutation, Theorem, Witness, proofs_used
 from statproof.claims import OWNERS, Claim
 from statproof.kernel import Proof, Relation, Term, tex
 from statproof.kernel.lemmas import Citation
@@ -82,15 +83,15 @@ class _Narrator:
 
     def check(self, check: Check, finding: Finding) -> Iterator[Block]:
         if isinstance(check, Proof):
-            yield from self._proof(check, finding.assumes)
+            yield from self._proof(check, finding)
             if finding.passed and check.twin is not None:
                 self.twins.append(check.twin)
             else:
                 yield sentence(finding.detail)
         elif isinstance(check, Theorem):
             yield f"This is a standard theorem, checked here but not proved: {check.title}."
-            for instance in check.instances:
-                yield from self.check(instance, run(instance))
+            for instance, found in zip(check.instances, finding.parts, strict=False):
+                yield from self.check(instance, found)
         else:
             relations = list(check.relations) if isinstance(check, Witness) else []
             relations += [check.printed] if isinstance(check, Refutation) else []
@@ -98,14 +99,15 @@ class _Narrator:
             met = f"these numbers meet {_listed([*map(_assumption, given)])}" if given else ""
             yield _paragraph(check.title, finding.detail, met, self._where([*relations, *given]))
 
-    def _proof(self, proof: Proof, assumes: Sequence[str]) -> Iterator[Block]:
+    def _proof(self, proof: Proof, finding: Finding) -> Iterator[Block]:
         if not self._is_new(proof):
             return
-        for used in (used for step in proof.steps for used in step.by):
+        # A proof that failed has no parts, and its steps are still worth showing.
+        for used, found in zip_longest(proofs_used(proof), finding.parts, fillvalue=finding):
             if isinstance(used, Proof) and OWNERS.get(used, self.claim.id) == self.claim.id:
-                yield from self._proof(used, [tex(m) for m in used.outcome.invertible])
+                yield from self._proof(used, found)
         gaps = [step.gap >= 0 for step in proof.steps if step.gap]
-        yield self.setting(proof, [*proof.links, *gaps], assumes)
+        yield self.setting(proof, [*proof.links, *gaps], finding.assumes)
         lines: list[Line] = []
         for step, link in zip(proof.steps, proof.links, strict=True):
             sources = dict.fromkeys(filter(None, (_source(used, self.claim) for used in step.by)))

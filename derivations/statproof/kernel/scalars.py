@@ -138,7 +138,8 @@ def is_zero(value: Expr, equations: Sequence[Expr] = ()) -> bool:
     if not known or top.is_number:
         return False
     try:
-        return bool(sympy.reduced(top, sympy.groebner(known, order="grevlex").exprs)[1] == 0)
+        basis = sympy.groebner(known, order="grevlex").exprs
+        return bool(sympy.reduced(top, basis, order="grevlex")[1] == 0)
     except sympy.polys.polyerrors.BasePolynomialError:
         return False
 
