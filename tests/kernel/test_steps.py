@@ -107,7 +107,9 @@ def test_a_fixed_size_counts_wherever_it_stands(name):
 
 
 @pytest.mark.parametrize(
-    "limit", [n <= 100, n <= 998, Eq(n, 1002), Eq(tr(In), 18), Eq(Sum(i, 1), 1000)], ids=str
+    "limit",
+    [n <= 100, n <= 4998, Eq(n, 1000), Eq(n, 5000), Eq(tr(In), 16), Eq(Sum(i, 1), 1000)],
+    ids=str,
 )
 def test_a_generous_limit_on_a_size_still_fixes_it(limit):
     assert record(a, [limit]).strength == "fixed-size"

@@ -281,12 +281,16 @@ def _limits_a_size(assumption: Relation) -> bool:
     if not all(letter.is_integer for letter in letters):  # it is about a measure space
         return False
     cheap = all(part.is_scalar and not part.free for part in subterms(*roots))
-    large = 1000 if cheap else 16
-    for trial in product((large - 1, large, large + 1, 2 * large), repeat=len(letters)):
-        with suppress(Undefined):
-            if Instance(dict(zip(letters, trial, strict=True)), {}).truth(assumption) is not False:
-                return False
-    return True
+
+    def fails_about(large: int) -> bool:
+        for trial in product((large - 1, large, large + 1, 2 * large), repeat=len(letters)):
+            at = Instance(dict(zip(letters, trial, strict=True)), {})
+            with suppress(Undefined):
+                if at.truth(assumption) is not False:
+                    return False
+        return True
+
+    return any(map(fails_about, (1000, 5000) if cheap else (16, 34)))  # no one size passes both
 
 
 def _decide(
