@@ -66,6 +66,13 @@ def test_an_ordinary_minimum_is_known_to_exist(far):
     assert descent.curved
 
 
+def test_a_minimum_is_known_to_exist_whichever_rule_ends_the_descent():
+    generator = np.random.default_rng(0)
+    for slope in np.linspace(1, 6, 20):  # the last step is now above the threshold, now below
+        x = generator.uniform(-1, 1, 3000)
+        assert minimise(problem([x], slope * x > generator.logistic(size=3000)), 100).curved
+
+
 def test_a_plateau_ends_the_descent_but_is_not_taken_for_a_minimum():
     descent = minimise(problem([[-1, -0.5, 0.25, 0.25, 0.5, 1]], MIXED), 100)
     assert descent.converged

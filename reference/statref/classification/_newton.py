@@ -20,6 +20,7 @@ BLOCK = 1024  # samples whose weighted copy fits in the processor's cache
 THIN = 16  # one sample in this many is enough for a first guess
 SAFE_MOVE = 0.5  # a Newton step that moves no score further than this always goes downhill
 SETTLED = 1e-8  # a step that moves the scores by this share leaves an error of its square
+SHORT = 1e-5  # on separable data, every step moves some score by a far larger share than this
 
 
 @dataclass(frozen=True)
@@ -88,18 +89,24 @@ class Objective:
 
     def is_level(self, point: Point, gradient: Array) -> bool:
         """Whether every entry of the gradient is within the rounding of its own terms."""
-        blur = 1 + (abs(point.W) @ abs(self.Z)).max(axis=0)  # of a score, in units of rounding
-        terms = (blur * abs(self.residuals(point))) @ abs(self.Z.T)
-        terms += 2 * self.penalties * abs(point.W).max(axis=0)
+        terms, residuals = 2 * self.penalties * abs(point.W).max(axis=0), abs(self.residuals(point))
+        for block in _blocks(self.Z):
+            sizes = abs(self.Z[:, block])
+            blur = 1 + (abs(point.W) @ sizes).max(axis=0)  # of a score, in units of rounding
+            terms = terms + (blur * residuals[:, block]) @ sizes.T
         return bool((abs(gradient) <= 4 * EPSILON * terms).all())
+
+
+def _blocks(Z: Array) -> list[slice]:
+    return [slice(start, start + BLOCK) for start in range(0, Z.shape[1], BLOCK)]
 
 
 def weighted_gram(Z: Array, weights: Array) -> Array:
     """Z diag(weights) Zᵀ."""
     gram, roots = np.zeros((len(Z), len(Z))), np.sqrt(weights)
-    for start in range(0, len(roots), BLOCK):
-        block = Z[:, start : start + BLOCK] * roots[start : start + BLOCK]
-        gram += block @ block.T
+    for block in _blocks(Z):
+        weighted = Z[:, block] * roots[block]
+        gram += weighted @ weighted.T
     return gram
 
 
@@ -111,24 +118,24 @@ def minimise(objective: Objective, max_iterations: int) -> Descent:
         step, hessian = _newton_step(objective.hessian(point), gradient)
         last, (point, whole) = point, _backtrack(objective, point, step, gradient)
         gradient, iterations = objective.gradient(point), iterations + 1
-        if whole and (abs(point.scores - last.scores) <= SETTLED * (1 + abs(last.scores))).all():
-            converged, curved = True, is_well_conditioned(hessian, 1e-10)
-        elif point.objective >= last.objective * (1 - EPSILON):
-            converged = objective.is_level(point, gradient)
-    return Descent(
-        point, point.W - last.W, float(abs(gradient).max()), iterations, converged, curved
-    )
+        moved = (abs(point.scores - last.scores) / (1 + abs(last.scores))).max() if whole else 1
+        stalled = point.objective >= last.objective * (1 - EPSILON)
+        converged = bool(moved <= SETTLED or (stalled and objective.is_level(point, gradient)))
+        curved = converged and moved <= SHORT and is_well_conditioned(hessian, 1e-10)
+    gradient_norm = float(abs(gradient).max())
+    return Descent(point, point.W - last.W, gradient_norm, iterations, converged, curved)
 
 
 def _start(objective: Objective) -> Point:
     """The class frequencies or, if there are samples to spare, a rough fit to a few of them."""
-    W = np.zeros((len(objective.own), len(objective.Z)))
-    W[:, -1] = np.log(objective.own.sum(axis=1))
+    W, counts = np.zeros((len(objective.own), len(objective.Z))), objective.own.sum(axis=1)
+    W[:, -1] = np.log(counts)
     few = Objective(objective.Z[:, ::THIN], objective.own[:, ::THIN], objective.penalties / THIN)
-    if few.own.sum(axis=1).min() < 10 * W.size:
-        return objective.at(W)
-    rough = minimise(few, max_iterations=5).point.W
-    return min(objective.at(W), objective.at(rough), key=lambda point: point.objective)
+    if few.own.sum(axis=1).min() >= 10 * W.size:
+        rough = objective.at(minimise(few, max_iterations=4).point.W)
+        if rough.objective < -counts @ np.log(counts / counts.sum()):  # the objective at W
+            return rough
+    return objective.at(W)
 
 
 def _newton_step(hessian: Array, gradient: Array) -> tuple[Array, Array]:
