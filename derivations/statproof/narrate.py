@@ -42,8 +42,9 @@ def sentence(words: str) -> str:
 
 
 def refutations(claim: Claim) -> Iterator[Block]:
+    narrator = _Narrator(claim)
     for check, finding in zip(claim.against, claim.result.findings, strict=False):
-        yield from _Narrator(claim).check(check, finding)
+        yield from narrator.check(check, finding)
 
 
 def derivation(claim: Claim) -> Iterator[Block]:
@@ -96,8 +97,14 @@ class _Narrator:
             relations = list(check.relations) if isinstance(check, Witness) else []
             relations += [check.printed] if isinstance(check, Refutation) else []
             given = check.given if isinstance(check, Refutation) else ()
-            met = f"these numbers meet {_listed([*map(_assumption, given)])}" if given else ""
-            yield _paragraph(check.title, finding.detail, met, self._where([*relations, *given]))
+            told = check.title, finding.detail, self._met(given), self._where([*relations, *given])
+            yield _paragraph(*told)
+
+    def _met(self, given: Sequence[Relation]) -> str:
+        if not given:
+            return ""
+        listed = _listed([*map(_assumption, given)])
+        return f"these numbers meet {listed if self._is_new(listed) else 'the same conditions'}"
 
     def _proof(self, proof: Proof, finding: Finding) -> Iterator[Block]:
         if not self._is_new(proof):
