@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from statref.errors import SingularCovariance
-from statref.graphical._completion import _clear_row, _solve
+from statref.graphical._completion import _best_row, _clear_row, _solve
 from tests.support.tolerance import assert_close
 
 
@@ -17,3 +17,15 @@ def test_clearing_a_row_of_the_inverse_moves_only_the_free_entries_of_the_covari
 def test_a_singular_block_is_refused_like_a_singular_covariance():
     with pytest.raises(SingularCovariance, match="no minimum exists"):
         _solve(np.ones((2, 2)), np.ones(2))
+
+
+def test_the_lasso_of_a_row_is_solved_from_any_start():
+    """A wild start sends several weights across zero at once. Dropping the wrong one cycles."""
+    rng, d, bound = np.random.default_rng(0), 8, 0.5
+    for _ in range(100):
+        X = rng.normal(size=(d + 1, d)) + 3 * rng.normal(size=(d + 1, 1))
+        W, s, start = X.T @ X / len(X), rng.normal(size=d), np.append(0, rng.normal(size=d - 1))
+        beta, _ = _best_row(W, s, np.full(d, bound), start, 0)
+        pull, on = (s - W @ beta)[1:], beta[1:] != 0
+        assert beta[0] == 0 and (abs(pull[~on]) <= bound).all()
+        np.testing.assert_allclose(pull[on], bound * np.sign(beta[1:][on]), atol=1e-9)
