@@ -5,9 +5,22 @@ from fractions import Fraction
 import pytest
 from flint import arb
 
-from statproof.kernel import Eq, Ne, cov, exp, identity, index, indicator, log, matrix, noise, sqrt
+from statproof.kernel import (
+    Eq,
+    Ne,
+    cov,
+    exp,
+    identity,
+    index,
+    indicator,
+    log,
+    matrix,
+    noise,
+    ones,
+    sqrt,
+)
 from statproof.kernel.exact import Undefined
-from statproof.kernel.instances import instance_at, violation
+from statproof.kernel.instances import evaluate, instance_at, violation
 from tests.support.letters import P, Q, S, U, a, b, bit, i, k, label, lam, n, nu, one_i, q, y
 
 
@@ -105,3 +118,7 @@ def test_the_broken_assumption_is_named():
     at = instance_at({a: 1})
     assert violation(at, [a > 0]) is None
     assert violation(at, [a > 0, a > 2]) == str(a > 2)
+
+
+def test_a_column_of_ones_adds_up_the_entries():
+    assert evaluate(ones(n).T @ y, {y: [1, 2, 4]}) == 7

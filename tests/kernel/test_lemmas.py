@@ -231,3 +231,17 @@ def test_the_premises_end_where_the_lemma_does(name):
 def test_the_sum_in_a_lemma_cannot_capture_an_index(cite):
     with pytest.raises(ShapeError, match="index j"):
         cite()
+
+
+def test_a_lemma_is_listed_with_what_it_says(monkeypatch):
+    """The site prints this list as everything that is taken on trust."""
+    monkeypatch.setattr(lemmas, "LEMMAS", {})
+
+    @lemmas._lemma("squares")
+    def square(t):
+        """A square is
+        not negative."""
+        return [], [t * t >= 0]
+
+    assert lemmas.LEMMAS == {"squares": "A square is not negative."}
+    assert square(a).name == "squares"
