@@ -37,6 +37,8 @@ def fit_graphical_lasso(
     Raises:
         SingularCovariance: If no minimum exists: $S$ is singular and the penalty is zero or lost
             in its rounding, or the diagonal is free and a variable has no variance.
+        NotConverged: If the iterations run out, or rounding stalls them. That can happen when a
+            variable is repeated, the diagonal is free and the penalty is tiny.
 
     Examples:
         >>> fit = fit_graphical_lasso([[1, 0.6, 0.1], [0.6, 1, 0.1], [0.1, 0.1, 1]], 0.2)
