@@ -28,4 +28,4 @@ def test_the_lasso_of_a_row_is_solved_from_any_start():
         beta, _ = _best_row(W, s, np.full(d, bound), start, 0)
         pull, on = (s - W @ beta)[1:], beta[1:] != 0
         assert beta[0] == 0 and (abs(pull[~on]) <= bound).all()
-        np.testing.assert_allclose(pull[on], bound * np.sign(beta[1:][on]), atol=1e-9)
+        assert_close(pull[on], bound * np.sign(beta[1:][on]), scale=(abs(W) @ abs(beta)).max())
