@@ -234,7 +234,7 @@ def test_the_sum_in_a_lemma_cannot_capture_an_index(cite):
 
 
 def test_a_lemma_is_listed_with_what_it_says(monkeypatch):
-    """The site prints this list as everything that is taken on trust."""
+    """The site prints this list as the lemmas that a proof may cite."""
     monkeypatch.setattr(lemmas, "LEMMAS", {})
 
     @lemmas._lemma("squares")

@@ -66,6 +66,7 @@ def fit_gaussian_network(
 
     Raises:
         SingularCovariance: If the likelihood has no maximum.
+        NotConverged: If the iterations run out, or rounding stalls them.
 
     Examples:
         >>> S = [[1, 0.5, 0.7], [0.5, 1, 0.5], [0.7, 0.5, 1]]
